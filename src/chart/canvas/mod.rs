@@ -1,0 +1,7 @@
+//! Shapes, colours and measured text, in pixels with y downwards. Nothing here knows of charts.
+
+pub mod colour;
+pub mod drawing;
+pub mod font;
+pub mod geometry;
+pub mod text;

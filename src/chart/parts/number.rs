@@ -1,0 +1,170 @@
+//! Numbers as text, to as many digits as tell them apart.
+
+use crate::chart::model::{Interval, Unit};
+
+/// Larger values are drawn as if they were this, so that arithmetic on them cannot overflow.
+const HUGE: f64 = 1e300;
+
+/// The value, unless it counts as missing.
+pub fn drawable(value: f64) -> Option<f64> {
+    value.is_finite().then(|| value.clamp(-HUGE, HUGE))
+}
+
+/// The interval with its ends in order, unless either is missing.
+pub fn drawable_interval(interval: Option<Interval>) -> Option<Interval> {
+    let (a, b) = (drawable(interval?.low)?, drawable(interval?.high)?);
+    Some(Interval { low: a.min(b), high: a.max(b) })
+}
+
+/// The least and the greatest of the drawable values.
+pub fn extent(values: impl IntoIterator<Item = f64>) -> Option<(f64, f64)> {
+    let each = values.into_iter().filter_map(drawable).map(|value| (value, value));
+    each.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
+}
+
+/// The power of ten of a value's first digit.
+pub fn magnitude(value: f64) -> i32 {
+    if value == 0.0 { 0 } else { (value.abs().log10() + 1e-12).floor() as i32 }
+}
+
+/// How a measure is written.
+#[derive(Clone, Copy)]
+pub struct Notation {
+    pub unit: Unit,
+    /// Differences carry a plus sign, and those between chances are in percentage points.
+    pub difference: bool,
+}
+
+impl Notation {
+    pub fn plain(unit: Unit) -> Self {
+        Self { unit, difference: false }
+    }
+
+    /// One of a run of ticks that are `step` apart.
+    pub fn tick(self, value: f64, step: f64) -> String {
+        self.write(value, if value == 0.0 { 0 } else { magnitude(self.shown(step)) })
+    }
+
+    /// A writer for these values, which gives them all the same decimal places.
+    pub fn fitted_to(self, values: &[f64]) -> Format {
+        let shown = || values.iter().filter_map(|&v| drawable(v)).map(|v| self.shown(v));
+        let (low, high) = extent(shown()).unwrap_or_default();
+        let three_digits = magnitude(low.abs().max(high.abs())) - 2;
+        let place = if self.unit == Unit::Number && shown().all(|value| value.fract() == 0.0) {
+            0
+        } else if self.unit == Unit::Chance && three_digits >= -2 && high - low > 1.0 {
+            -1
+        } else if magnitude(high - low) > three_digits - 7 && high > low {
+            three_digits.min(magnitude(high - low) - 1).min(0)
+        } else {
+            three_digits.min(0)
+        };
+        self.to_place(place)
+    }
+
+    /// A writer that rounds to a power of ten, of per cent if the values are chances.
+    pub fn to_place(self, place: i32) -> Format {
+        Format { notation: self, place }
+    }
+
+    fn shown(self, value: f64) -> f64 {
+        match self.unit {
+            Unit::Chance => value * 100.0,
+            Unit::Number => value,
+        }
+    }
+
+    fn write(self, value: f64, place: i32) -> String {
+        self.with_unit(&digits(self.shown(value), place), value)
+    }
+
+    fn with_unit(self, digits: &str, value: f64) -> String {
+        let sign = if self.difference && value > 0.0 { "+" } else { "" };
+        let suffix = match self.unit {
+            Unit::Chance if self.difference => " pp",
+            Unit::Chance => "%",
+            Unit::Number => "",
+        };
+        format!("{sign}{digits}{suffix}")
+    }
+}
+
+/// Writes the values printed on cells and bars.
+#[derive(Clone, Copy)]
+pub struct Format {
+    notation: Notation,
+    place: i32,
+}
+
+impl Format {
+    /// Never rounds the possible to 0%, or the uncertain to 100%.
+    pub fn write(self, value: f64) -> String {
+        let Self { notation, place } = self;
+        let (shown, grain) = (notation.shown(value), 10_f64.powi(place));
+        let is_chance = notation.unit == Unit::Chance && !notation.difference;
+        // Sums of chances miss 1 by rounding errors.
+        let is_certain = is_chance && (value - 1.0).abs() < 1e-14;
+        if value == 0.0 || is_certain {
+            notation.write(value, 0)
+        } else if is_chance && shown > 0.0 && shown <= grain / 2.0 {
+            format!("<{}%", digits(grain, place))
+        } else if is_chance && shown < 100.0 && shown >= 100.0 - grain / 2.0 {
+            format!(">{}%", digits(100.0 - grain, place))
+        } else if shown.abs() <= grain / 2.0 && notation.difference {
+            notation.with_unit("≈0", 0.0)
+        } else if shown.abs() <= grain / 2.0 {
+            notation.write(value, magnitude(shown))
+        } else if shown.abs() >= 1e9 {
+            notation.write(value, magnitude(shown) - 2)
+        } else {
+            notation.write(value, place)
+        }
+    }
+}
+
+/// Labels for a parameter's values, without trailing zeros.
+pub fn labels(values: &[f64]) -> Vec<String> {
+    let mut sorted: Vec<_> = values.iter().filter_map(|&value| drawable(value)).collect();
+    sorted.sort_by(f64::total_cmp);
+    let gaps = sorted.windows(2).map(|pair| pair[1] - pair[0]);
+    let finest = gaps.filter(|&gap| gap > 0.0).map(magnitude).min().unwrap_or(0);
+    let label = |&value: &f64| {
+        let Some(value) = drawable(value) else {
+            return "–".to_owned();
+        };
+        let text = digits(value, (finest.min(magnitude(value)) - 2).min(-3));
+        if text.contains('.') && !text.contains('e') {
+            text.trim_end_matches('0').trim_end_matches('.').to_owned()
+        } else {
+            text
+        }
+    };
+    values.iter().map(label).collect()
+}
+
+/// A value rounded to a power of ten; with an exponent if it is extreme and that is shorter.
+fn digits(value: f64, place: i32) -> String {
+    let size = value.abs();
+    let mut text = with_commas(&format!("{size:.*}", (-place).max(0) as usize));
+    if size != 0.0 && !(-4..9).contains(&magnitude(size)) {
+        let decimals = (magnitude(size) - place).clamp(0, 14) as usize;
+        let scientific = format!("{size:.decimals$e}");
+        let (mantissa, exponent) = scientific.split_once('e').unwrap_or_default();
+        let mantissa = mantissa.trim_end_matches('0').trim_end_matches('.');
+        if mantissa.len() + exponent.len() + 1 < text.len() {
+            text = format!("{mantissa}e{}", exponent.replace('-', "−"));
+        }
+    }
+    if value < 0.0 { format!("−{text}") } else { text }
+}
+
+fn with_commas(number: &str) -> String {
+    let whole_digits = number.find('.').unwrap_or(number.len());
+    let mut text = number.to_owned();
+    if whole_digits > 3 {
+        for at in (1..=whole_digits - 3).rev().step_by(3) {
+            text.insert(at, ',');
+        }
+    }
+    text
+}

@@ -1,0 +1,146 @@
+//! Series of points in a frame: curves with bands, or dots with whiskers.
+
+use super::frame::{Frame, sidestep};
+use super::pen::{Pen, Pens};
+use crate::chart::canvas::colour::Colour;
+use crate::chart::canvas::drawing::Drawing;
+use crate::chart::canvas::geometry::Xy;
+use crate::chart::model::{Interval, Point, Series};
+
+pub const BAND_OPACITY: f64 = 0.18;
+pub const RING_RADIUS: f64 = 6.0;
+/// A curve is not broken at missing values that leave less of a gap than this.
+const LEAST_GAP: f64 = 3.0;
+
+/// How a curve gets from one point to the next.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Join {
+    Straight,
+    /// Level, then up or down.
+    LevelFirst,
+    /// Up or down, then level.
+    LevelLast,
+}
+
+/// Whether the points are far enough apart to be marked one by one.
+pub fn has_markers(frame: &Frame) -> bool {
+    !frame.is_numeric || frame.mean_pitch() >= 14.0
+}
+
+/// Draws series whose values are all drawable.
+pub fn draw(frame: &Frame, all: &[Series<Point>], pens: &Pens, join: Join) -> Drawing {
+    let (mut behind, mut drawing) = (Drawing::default(), Drawing::default());
+    for (index, series) in all.iter().enumerate() {
+        let pen = pens.of(&series.name);
+        let mut points: Vec<_> = frame.along(series).collect();
+        if frame.is_numeric {
+            band(&mut behind, frame, &points, pen.colour);
+            line(&mut drawing, frame, &points, pen, join);
+        } else {
+            let step = (frame.pitch * 0.7 / all.len() as f64).min(16.0);
+            for (x, point) in &mut points {
+                *x += sidestep(index, all.len(), step);
+                let Some(point) = point else { continue };
+                if let Some(interval) = point.interval {
+                    whisker(&mut behind, *x, ends(frame, interval), pen.colour);
+                }
+                pen.mark(&mut drawing, (*x, frame.y(point.estimate)));
+            }
+        }
+        rings(&mut drawing, frame, &points, pen.colour);
+    }
+    behind.place(drawing, (0.0, 0.0));
+    behind
+}
+
+pub fn whisker(drawing: &mut Drawing, x: f64, [low, high]: [f64; 2], colour: Colour) {
+    let cap = |y| [(x, y), (x - 3.0, y), (x + 3.0, y), (x, y)];
+    drawing.line([cap(low), cap(high)].concat(), 1.25, colour);
+}
+
+type Points = [(f64, Option<Point>)];
+
+fn ends(frame: &Frame, interval: Interval) -> [f64; 2] {
+    [frame.y(interval.low), frame.y(interval.high)]
+}
+
+fn line(drawing: &mut Drawing, frame: &Frame, points: &Points, pen: Pen, join: Join) {
+    for run in runs(points, |point| Some(frame.y(point.estimate))) {
+        if has_markers(frame) || run.len() == 1 {
+            run.iter().for_each(|&point| pen.mark(drawing, point));
+        }
+        if run.len() > 1 {
+            drawing.line(thinned(&joined(&run, join)), pen.line_width, pen.colour);
+        }
+    }
+}
+
+fn band(drawing: &mut Drawing, frame: &Frame, points: &Points, colour: Colour) {
+    for run in runs(points, |point| Some(ends(frame, point.interval?))) {
+        if let [(x, ends)] = run[..] {
+            whisker(drawing, x, ends, colour);
+            continue;
+        }
+        let edge = |side: usize| {
+            thinned(&run.iter().map(|&(x, ends)| (x, ends[side])).collect::<Vec<_>>())
+        };
+        let outline = edge(0).into_iter().chain(edge(1).into_iter().rev());
+        drawing.polygon(outline.collect(), colour.with_opacity(BAND_OPACITY));
+    }
+}
+
+/// Rings the exact values, passing over those that would run into the last ring.
+fn rings(drawing: &mut Drawing, frame: &Frame, points: &Points, colour: Colour) {
+    let mut last = f64::NEG_INFINITY;
+    let spacing = if has_markers(frame) { 0.0 } else { 4.0 * RING_RADIUS };
+    for &(x, point) in points {
+        if let Some(exact) = point.and_then(|point| point.exact).filter(|_| x - last >= spacing) {
+            drawing.ring((x, frame.y(exact)), RING_RADIUS, colour);
+            last = x;
+        }
+    }
+}
+
+/// The unbroken stretches of points that have a `part`.
+fn runs<T>(points: &Points, part: impl Fn(Point) -> Option<T>) -> Vec<Vec<(f64, T)>> {
+    let mut runs: Vec<Vec<_>> = Vec::new();
+    let (mut last_x, mut broken) = (f64::NEG_INFINITY, true);
+    for &(x, point) in points {
+        let Some(value) = point.and_then(&part) else {
+            broken = true;
+            continue;
+        };
+        match runs.last_mut() {
+            Some(run) if !broken || x - last_x < LEAST_GAP => run.push((x, value)),
+            _ => runs.push(vec![(x, value)]),
+        }
+        (last_x, broken) = (x, false);
+    }
+    runs
+}
+
+fn joined(points: &[Xy], join: Join) -> Vec<Xy> {
+    let mut path = vec![points[0]];
+    for pair in points.windows(2) {
+        match join {
+            Join::Straight => {}
+            Join::LevelFirst => path.push((pair[1].0, pair[0].1)),
+            Join::LevelLast => path.push((pair[0].0, pair[1].1)),
+        }
+        path.push(pair[1]);
+    }
+    path
+}
+
+/// Only the highest and the lowest point in each column of pixels, so that no spike is lost.
+fn thinned(points: &[Xy]) -> Vec<Xy> {
+    let mut kept = Vec::new();
+    for column in points.chunk_by(|a, b| a.0.floor() == b.0.floor()) {
+        let by_height = |a: &usize, b: &usize| column[*a].1.total_cmp(&column[*b].1);
+        let top = (0..column.len()).min_by(by_height).unwrap_or(0);
+        let bottom = (0..column.len()).max_by(by_height).unwrap_or(0);
+        kept.extend([column[top.min(bottom)], column[top.max(bottom)]]);
+    }
+    kept.dedup();
+    kept
+}

@@ -1,0 +1,109 @@
+//! Line charts.
+
+use super::curve::{self, BAND_OPACITY, Join, RING_RADIUS};
+use super::frame::{Frame, Needs};
+use super::pen::Pens;
+use crate::chart::canvas::colour::{self, SOFT_INK};
+use crate::chart::canvas::drawing::{Align, Drawing};
+use crate::chart::canvas::text::SMALL;
+use crate::chart::model::{AxisValues, Lines, Point, Series};
+use crate::chart::parts::figure::{Figure, each_panel};
+use crate::chart::parts::legend::{colour_key, key};
+use crate::chart::parts::number::{Notation, drawable, drawable_interval, extent};
+use crate::chart::parts::scale::Scale;
+
+pub fn draw(plot: &Lines) -> Figure {
+    let panels = each_panel(&plot.panels, |all| all.iter().map(cleaned).collect::<Vec<_>>());
+    let all_series = panels.iter().flat_map(|panel| &panel.data);
+    let points: Vec<_> = all_series.flat_map(|series| &series.values).flatten().collect();
+    let pens = Pens::for_series(&panels);
+    // Shades of one scale are too alike to be looked up in the legend alone.
+    let names_at_ends = !colour::are_distinct(pens.count())
+        && panels.len() == 1
+        && matches!(plot.x.values, AxisValues::Numbers(_));
+    let names = if names_at_ends { pens.count() } else { 0 };
+    let needs =
+        Needs { least_height: names as f64 * (SMALL.line_height() + 2.0), ..Needs::default() };
+    let frame = Frame::new(&plot.x.values, &panels, scale(plot, &points), needs);
+
+    let mut legend = pens
+        .legend(&plot.legend_title, |pen| pen.sample(frame.is_numeric, curve::has_markers(&frame)));
+    if points.iter().any(|point| point.interval.is_some()) {
+        legend.keys.push(interval_key(frame.is_numeric));
+    }
+    if points.iter().any(|point| point.exact.is_some()) {
+        let mut ring = Drawing::default();
+        ring.ring((0.0, 0.0), RING_RADIUS, SOFT_INK);
+        legend.keys.push(key(ring, "Exact value"));
+    }
+    Figure {
+        panels: each_panel(&panels, |all| {
+            let mut plotted = curve::draw(&frame, all, &pens, Join::Straight);
+            if names_at_ends {
+                name_ends(&mut plotted, &frame, all, &pens);
+            }
+            frame.around(plotted)
+        }),
+        area: frame.area,
+        x_name: plot.x.name.clone(),
+        y_name: plot.measure.name.clone(),
+        legend,
+    }
+}
+
+fn cleaned(series: &Series<Point>) -> Series<Point> {
+    let clean = |point: Point| {
+        let exact = point.exact.and_then(drawable);
+        let estimate = drawable(point.estimate).or(exact)?;
+        Some(Point { estimate, interval: drawable_interval(point.interval), exact })
+    };
+    Series {
+        name: series.name.clone(),
+        values: series.values.iter().map(|point| clean((*point)?)).collect(),
+    }
+}
+
+/// Covers all that is drawn, and 0 too when that costs little room.
+fn scale(plot: &Lines, points: &[&Point]) -> Scale {
+    let mut values = Vec::new();
+    for point in points {
+        values.push(point.estimate);
+        values.extend(point.exact);
+        values.extend(point.interval.iter().flat_map(|i| [i.low, i.high]));
+    }
+    if extent(values.iter().copied()).is_some_and(|(low, high)| low < high / 3.0) {
+        values.push(0.0);
+    }
+    Scale::covering(&values, Notation::plain(plot.measure.unit))
+}
+
+fn interval_key(is_band: bool) -> Drawing {
+    if is_band {
+        return colour_key(SOFT_INK.with_opacity(BAND_OPACITY), "Interval");
+    }
+    let mut whisker = Drawing::default();
+    curve::whisker(&mut whisker, 0.0, [-6.0, 6.0], SOFT_INK);
+    key(whisker, "Interval")
+}
+
+/// Names each line to the right of the frame, as near to its end as the other names allow.
+fn name_ends(drawing: &mut Drawing, frame: &Frame, all: &[Series<Point>], pens: &Pens) {
+    let end = |series| {
+        let (_, point) = frame.along::<Point>(series).last()?;
+        Some((frame.y(point?.estimate), &series.name))
+    };
+    let mut ends: Vec<_> = all.iter().filter_map(end).collect();
+    ends.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let (line, right) = (SMALL.line_height(), frame.area.right);
+    let mut above = f64::NEG_INFINITY;
+    for (index, &(end, name)) in ends.iter().enumerate() {
+        let lowest = frame.area.bottom - (ends.len() - 1 - index) as f64 * line;
+        let y = end.max(above + line).min(lowest);
+        let leader =
+            vec![(right - 6.0, end), (right + 2.0, end), (right + 26.0, y), (right + 30.0, y)];
+        drawing.line(leader, 0.75, pens.of(name).colour);
+        let label = Drawing::paragraph(SMALL.wrap(name, 170.0, 1), Align::Start, SMALL);
+        drawing.place(label, (right + 34.0, y));
+        above = y;
+    }
+}

@@ -1,0 +1,24 @@
+//! Whole charts, checked through their marks and their files.
+
+mod files;
+mod layout;
+mod numbers;
+mod samples;
+
+use super::Chart;
+use super::canvas::drawing::{Mark, Text};
+
+fn marks(chart: &Chart) -> Vec<Mark> {
+    chart.lay_out().unwrap().marks
+}
+
+fn texts(marks: &[Mark]) -> impl Iterator<Item = &Text> {
+    marks.iter().filter_map(|mark| match mark {
+        Mark::Text(text) => Some(text),
+        _ => None,
+    })
+}
+
+fn words(chart: &Chart) -> Vec<String> {
+    texts(&marks(chart)).map(|text| text.content.clone()).collect()
+}
