@@ -1,8 +1,8 @@
 //! What a chart shows, as plain data.
 //!
 //! Chances are fractions from 0 to 1 and are drawn in per cent. A value is missing when it is
-//! `None`, NaN or infinite, or lies beyond the end of a list that is shorter than its axis. Names
-//! and titles may be empty, and then take no room.
+//! `None`, NaN or infinite (beyond 1e300), or lies past the end of a list that is shorter than its
+//! axis. Names and titles may be empty, and then take no room.
 
 /// One picture: a plot between its titles and its footer.
 #[derive(Clone, Debug, PartialEq)]

@@ -24,7 +24,7 @@ const LIGHT_TO_DARK: [u32; 8] =
     [0xffffd9, 0xedf8b1, 0xc7e9b4, 0x7fcdbb, 0x41b6c4, 0x1d91c0, 0x225ea8, 0x1c2c84];
 /// After ColorBrewer's RdBu, with a middle that shows against paper.
 const RED_TO_BLUE: [u32; 7] =
-    [0xa8232b, 0xd6603d, 0xf4b593, 0xebeae8, 0x9cc9e2, 0x3f8dc3, 0x1b5499];
+    [0xa8232b, 0xd6603d, 0xf4b593, 0xe4e2df, 0x9cc9e2, 0x3f8dc3, 0x1b5499];
 
 impl Colour {
     const fn hex(hex: u32) -> Self {

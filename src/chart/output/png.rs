@@ -75,7 +75,7 @@ fn encode(dots: &[u8], (width, height): (u32, u32)) -> Fallible<Vec<u8>> {
     let mut file = Vec::new();
     let mut encoder = png::Encoder::new(&mut file, width, height);
     encoder.set_color(png::ColorType::Rgb);
-    encoder.set_compression(png::Compression::Fast);
+    encoder.set_deflate_compression(png::DeflateCompression::Level(2));
     // Most rows of a chart repeat the row above.
     encoder.set_filter(png::Filter::Up);
     let mut writer = encoder.write_header()?;

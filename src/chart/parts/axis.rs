@@ -12,7 +12,7 @@ pub const LABEL_SPACING: f64 = 8.0;
 
 /// How many steps suit a level axis.
 pub fn steps_across(width: f64) -> f64 {
-    (width / 55.0).max(4.0)
+    (width / 55.0).floor().max(4.0)
 }
 
 /// How many steps suit an upright axis.

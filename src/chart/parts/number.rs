@@ -2,12 +2,12 @@
 
 use crate::chart::model::{Interval, Unit};
 
-/// Larger values are drawn as if they were this, so that arithmetic on them cannot overflow.
+/// Larger values count as infinite, so that arithmetic on the rest cannot overflow.
 const HUGE: f64 = 1e300;
 
 /// The value, unless it counts as missing.
 pub fn drawable(value: f64) -> Option<f64> {
-    value.is_finite().then(|| value.clamp(-HUGE, HUGE))
+    (value.abs() <= HUGE).then_some(value)
 }
 
 /// The interval with its ends in order, unless either is missing.
@@ -20,6 +20,11 @@ pub fn drawable_interval(interval: Option<Interval>) -> Option<Interval> {
 pub fn extent(values: impl IntoIterator<Item = f64>) -> Option<(f64, f64)> {
     let each = values.into_iter().filter_map(drawable).map(|value| (value, value));
     each.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
+}
+
+/// Whether the ends of a range differ by no more than rounding errors.
+pub fn is_flat(low: f64, high: f64) -> bool {
+    high - low <= low.abs().max(high.abs()) * 1e-13
 }
 
 /// The power of ten of a value's first digit.
@@ -54,7 +59,7 @@ impl Notation {
             0
         } else if self.unit == Unit::Chance && three_digits >= -2 && high - low > 1.0 {
             -1
-        } else if magnitude(high - low) > three_digits - 7 && high > low {
+        } else if !is_flat(low, high) {
             three_digits.min(magnitude(high - low) - 1).min(0)
         } else {
             three_digits.min(0)

@@ -1,13 +1,15 @@
 //! Ranges of values, and round numbers to mark along them.
 
-use super::number::{Notation, extent, magnitude};
+use super::number::{Notation, extent, is_flat, magnitude};
 use crate::chart::model::Unit;
 
 /// A range that is finite and never empty, whatever the data.
 #[derive(Clone, Copy)]
 pub struct Scale {
-    pub low: f64,
-    pub high: f64,
+    low: f64,
+    high: f64,
+    /// The width before rounding. Steps are chosen from it, so that rounding does not change them.
+    span: f64,
     notation: Notation,
     /// Whether ticks keep to whole numbers.
     whole: bool,
@@ -37,14 +39,14 @@ impl Scale {
             low = -high;
         } else if is_zero {
             (low, high) = (0.0, 1.0);
-        } else if high - low < size * 1e-13 {
+        } else if is_flat(low, high) {
             let margin = (size / 10.0).max(if whole { 1.0 } else { 0.0 });
             (low, high) = (low - margin, high + margin);
         }
         if is_chance {
             high = high.min(1.0);
         }
-        Self { low, high, notation, whole }
+        Self { low, high, span: high - low, notation, whole }
     }
 
     /// Widened to end on ticks, of which there are about `steps`.
@@ -74,7 +76,7 @@ impl Scale {
 
     /// One, two or five times a power of ten.
     fn step(self, steps: f64) -> f64 {
-        let least = (self.high - self.low) / steps;
+        let least = self.span / steps;
         let power = 10_f64.powf(magnitude(least).into());
         let mut round = [1.0, 2.0, 5.0].into_iter().map(|digit| digit * power);
         let step = round.find(|&step| step >= least * (1.0 - SLACK)).unwrap_or(10.0 * power);

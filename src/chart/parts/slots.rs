@@ -41,7 +41,7 @@ impl Slots {
             return wanted;
         }
         let lines = self.labels.iter().map(|label| row_lines(label).len()).max();
-        wanted.max(lines.unwrap_or(1) as f64 * LABEL.line_height() + 6.0)
+        wanted.max(lines.unwrap_or(1) as f64 * (LABEL.line_height() + 4.0))
     }
 
     /// The column width nearest to `wanted` that has room for the labels. Columns widen up to

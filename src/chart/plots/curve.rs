@@ -1,16 +1,18 @@
 //! Series of points in a frame: curves with bands, or dots with whiskers.
 
-use super::frame::{Frame, sidestep};
+use super::frame::{Frame, same_column, sidestep};
 use super::pen::{Pen, Pens};
 use crate::chart::canvas::colour::Colour;
 use crate::chart::canvas::drawing::Drawing;
 use crate::chart::canvas::geometry::Xy;
 use crate::chart::model::{Interval, Point, Series};
+use crate::chart::parts::number::extent;
 
 pub const BAND_OPACITY: f64 = 0.18;
 pub const RING_RADIUS: f64 = 6.0;
 /// A curve is not broken at missing values that leave less of a gap than this.
 const LEAST_GAP: f64 = 3.0;
+const MOST_UNTHINNED: usize = 500;
 
 /// How a curve gets from one point to the next.
 #[derive(Clone, Copy, PartialEq)]
@@ -34,7 +36,9 @@ pub fn draw(frame: &Frame, all: &[Series<Point>], pens: &Pens, join: Join) -> Dr
         let pen = pens.of(&series.name);
         let mut points: Vec<_> = frame.along(series).collect();
         if frame.is_numeric {
-            band(&mut behind, frame, &points, pen.colour);
+            // Many bands must be fainter, or together they hide the lines.
+            let opacity = BAND_OPACITY * (5.0 / all.len() as f64).clamp(0.3, 1.0);
+            band(&mut behind, frame, &points, pen.colour, opacity);
             line(&mut drawing, frame, &points, pen, join);
         } else {
             let step = (frame.pitch * 0.7 / all.len() as f64).min(16.0);
@@ -47,7 +51,7 @@ pub fn draw(frame: &Frame, all: &[Series<Point>], pens: &Pens, join: Join) -> Dr
                 pen.mark(&mut drawing, (*x, frame.y(point.estimate)));
             }
         }
-        rings(&mut drawing, frame, &points, pen.colour);
+        rings(&mut drawing, frame, &points, pen);
     }
     behind.place(drawing, (0.0, 0.0));
     behind
@@ -75,27 +79,30 @@ fn line(drawing: &mut Drawing, frame: &Frame, points: &Points, pen: Pen, join: J
     }
 }
 
-fn band(drawing: &mut Drawing, frame: &Frame, points: &Points, colour: Colour) {
+fn band(drawing: &mut Drawing, frame: &Frame, points: &Points, colour: Colour, opacity: f64) {
     for run in runs(points, |point| Some(ends(frame, point.interval?))) {
         if let [(x, ends)] = run[..] {
             whisker(drawing, x, ends, colour);
             continue;
         }
-        let edge = |side: usize| {
-            thinned(&run.iter().map(|&(x, ends)| (x, ends[side])).collect::<Vec<_>>())
-        };
-        let outline = edge(0).into_iter().chain(edge(1).into_iter().rev());
-        drawing.polygon(outline.collect(), colour.with_opacity(BAND_OPACITY));
+        let (mut lower, mut upper) = (Vec::new(), Vec::new());
+        for column in columns(&run) {
+            let (top, bottom) = extent(column.iter().flat_map(|point| point.1)).unwrap_or_default();
+            upper.push((column[0].0, top));
+            lower.push((column[0].0, bottom));
+        }
+        upper.extend(lower.into_iter().rev());
+        drawing.polygon(upper, colour.with_opacity(opacity));
     }
 }
 
 /// Rings the exact values, passing over those that would run into the last ring.
-fn rings(drawing: &mut Drawing, frame: &Frame, points: &Points, colour: Colour) {
+fn rings(drawing: &mut Drawing, frame: &Frame, points: &Points, pen: Pen) {
     let mut last = f64::NEG_INFINITY;
     let spacing = if has_markers(frame) { 0.0 } else { 4.0 * RING_RADIUS };
     for &(x, point) in points {
         if let Some(exact) = point.and_then(|point| point.exact).filter(|_| x - last >= spacing) {
-            drawing.ring((x, frame.y(exact)), RING_RADIUS, colour);
+            drawing.ring((x, frame.y(exact)), pen.line_width * 3.0, pen.colour);
             last = x;
         }
     }
@@ -132,10 +139,15 @@ fn joined(points: &[Xy], join: Join) -> Vec<Xy> {
     path
 }
 
+/// The points in each column of pixels, or one by one if they are too few to need thinning.
+fn columns<T>(points: &[(f64, T)]) -> impl Iterator<Item = &[(f64, T)]> {
+    points.chunk_by(|a, b| points.len() > MOST_UNTHINNED && same_column(a, b))
+}
+
 /// Only the highest and the lowest point in each column of pixels, so that no spike is lost.
 fn thinned(points: &[Xy]) -> Vec<Xy> {
     let mut kept = Vec::new();
-    for column in points.chunk_by(|a, b| a.0.floor() == b.0.floor()) {
+    for column in columns(points) {
         let by_height = |a: &usize, b: &usize| column[*a].1.total_cmp(&column[*b].1);
         let top = (0..column.len()).min_by(by_height).unwrap_or(0);
         let bottom = (0..column.len()).max_by(by_height).unwrap_or(0);

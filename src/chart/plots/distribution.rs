@@ -1,7 +1,7 @@
 //! Distributions: bars while they can be told apart, and curves otherwise.
 
 use super::curve::{self, Join};
-use super::frame::{Frame, Needs, most_series, sidestep};
+use super::frame::{Frame, Needs, most_series, same_column, sidestep};
 use super::pen::Pens;
 use crate::chart::canvas::colour::Colour;
 use crate::chart::canvas::drawing::{Align, Drawing};
@@ -140,7 +140,7 @@ impl<'a> Bars<'a> {
 
     /// Bars that touch: only the tallest in each column of pixels.
     fn crowded(&self, drawing: &mut Drawing, bars: &[Xy], colour: Colour, width: f64) {
-        for column in bars.chunk_by(|a, b| a.0.floor() == b.0.floor()) {
+        for column in bars.chunk_by(same_column) {
             let tallest = column.iter().map(|bar| bar.1).fold(0.0, f64::max);
             let x = if width < 1.0 { column[0].0.floor() + 0.5 } else { column[0].0 };
             drawing.rect(self.bar(x, width.max(1.0) + 0.5, tallest), colour);

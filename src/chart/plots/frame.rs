@@ -133,3 +133,8 @@ pub fn most_series<T>(panels: &[Panel<Vec<Series<T>>>]) -> usize {
 pub fn sidestep(index: usize, count: usize, step: f64) -> f64 {
     (index as f64 - (count as f64 - 1.0) / 2.0) * step
 }
+
+/// Whether two things, each given with its x, fall in one column of pixels.
+pub fn same_column<T>(a: &(f64, T), b: &(f64, T)) -> bool {
+    a.0.floor() == b.0.floor()
+}

@@ -6,7 +6,7 @@ use super::pen::Pens;
 use crate::chart::canvas::colour::{self, SOFT_INK};
 use crate::chart::canvas::drawing::{Align, Drawing};
 use crate::chart::canvas::text::SMALL;
-use crate::chart::model::{AxisValues, Lines, Point, Series};
+use crate::chart::model::{AxisValues, Lines, Point, Series, Unit};
 use crate::chart::parts::figure::{Figure, each_panel};
 use crate::chart::parts::legend::{colour_key, key};
 use crate::chart::parts::number::{Notation, drawable, drawable_interval, extent};
@@ -69,7 +69,10 @@ fn scale(plot: &Lines, points: &[&Point]) -> Scale {
     for point in points {
         values.push(point.estimate);
         values.extend(point.exact);
-        values.extend(point.interval.iter().flat_map(|i| [i.low, i.high]));
+        let ends = point.interval.iter().flat_map(|i| [i.low, i.high]);
+        // An approximate interval may overshoot what a chance can be.
+        let is_chance = plot.measure.unit == Unit::Chance && (0.0..=1.0).contains(&point.estimate);
+        values.extend(ends.map(|end| if is_chance { end.clamp(0.0, 1.0) } else { end }));
     }
     if extent(values.iter().copied()).is_some_and(|(low, high)| low < high / 3.0) {
         values.push(0.0);

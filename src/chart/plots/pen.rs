@@ -49,6 +49,7 @@ impl Pen {
 /// The names of a plot's series over all its panels, in order of first appearance.
 pub struct Pens<'a> {
     names: Vec<&'a str>,
+    line_width: f64,
 }
 
 impl<'a> Pens<'a> {
@@ -59,7 +60,8 @@ impl<'a> Pens<'a> {
                 names.push(series.name.as_str());
             }
         }
-        Self { names }
+        let has_room = colour::are_distinct(names.len()) && panels.len() <= 4;
+        Self { names, line_width: if has_room { 2.0 } else { 1.5 } }
     }
 
     pub fn count(&self) -> usize {
@@ -70,7 +72,7 @@ impl<'a> Pens<'a> {
         let index = self.names.iter().position(|known| *known == name).unwrap_or(0);
         Pen {
             colour: colour::of_series(index, self.count()),
-            line_width: if colour::are_distinct(self.count()) { 2.0 } else { 1.5 },
+            line_width: self.line_width,
             shape: SHAPES[index % SHAPES.len()],
         }
     }

@@ -1,6 +1,6 @@
 //! Labelled rows of level bars that leave a baseline, each with a note at its tip.
 
-use crate::chart::canvas::colour::{Colour, INK, PAPER};
+use crate::chart::canvas::colour::{Colour, GRID, INK, PAPER};
 use crate::chart::canvas::drawing::{Align, Drawing};
 use crate::chart::canvas::geometry::Rect;
 use crate::chart::canvas::text::{FOOTER, LABEL, TICK};
@@ -49,7 +49,7 @@ pub fn draw(panels: &[Panel<Rows>], notation: Notation, x_name: &str, legend: Le
     let values: Vec<_> = bars.flat_map(Bar::reach).chain(baselines).collect();
     let width = (560.0 * panel_shrinkage(panels.len())).round();
     let paired = all().flat_map(|rows| &rows.bars).any(|row| row.len() > 1);
-    let least_pitch = if paired { 2.0 * LANE + 6.0 } else { THICKNESS + 10.0 };
+    let least_pitch = if paired { 2.0 * LANE + 10.0 } else { THICKNESS + 10.0 };
     let layout = Layout {
         scale: Scale::covering(&values, notation).rounded(steps_across(width)),
         width,
@@ -79,6 +79,12 @@ impl Layout {
     fn draw(&self, rows: &Rows) -> Drawing {
         let height = self.pitch * rows.bars.len().max(1) as f64;
         let mut drawing = grid_across(self.scale, self.width, height);
+        // Without lines between rows, it is unclear which bars make a pair.
+        if rows.bars.iter().any(|bars| bars.len() > 1) {
+            for y in (0..=rows.bars.len()).map(|row| row as f64 * self.pitch) {
+                drawing.rule((0.0, y), (self.width, y), GRID);
+            }
+        }
         let mut plotted = Drawing::default();
         match rows.baseline.filter(|_| !rows.bars.is_empty()) {
             None => say_no_data(&mut plotted, figure::area(self.width, height)),

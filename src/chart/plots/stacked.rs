@@ -63,7 +63,7 @@ pub fn draw_grid(plot: &BarGrid) -> Figure {
     };
     let panels = each_panel(&plot.panels, |grid| {
         table.draw(grid, |drawing, cell, shares| {
-            painter.draw(drawing, cell.grown(-4.0, -4.0), shares)
+            painter.draw(drawing, cell.grown(-(cell.width() / 16.0).ceil(), -4.0), shares)
         })
     });
     let mut legend = legend(&plot.outcomes);

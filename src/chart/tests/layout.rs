@@ -27,7 +27,9 @@ fn nothing_is_clipped_and_no_text_overlaps_in_any_hard_case() {
             let boxes: Vec<_> =
                 texts(&picture.marks).map(|text| (text.bounds(), &text.content)).collect();
             for (index, (bounds, text)) in boxes.iter().enumerate() {
-                assert!(!text.contains("NaN") && !text.contains("inf") || case == "odd_axes");
+                let is_raw = text.contains("NaN") || text.contains("inf");
+                // The sample itself labels a row "NaN".
+                assert!(!is_raw || case == "odd_axes", "{case} {kind}: {text}");
                 let other = boxes[..index].iter().find(|other| overlap(*bounds, other.0));
                 assert!(other.is_none(), "{case} {kind}: {text:?} overlaps {other:?}");
             }
@@ -81,6 +83,13 @@ fn a_line_breaks_at_a_missing_value() {
         })
         .collect();
     assert_eq!(lengths, [3, 4]);
+}
+
+#[test]
+fn an_interval_does_not_stretch_a_scale_of_chances_past_100_per_cent() {
+    let sample = Sample { value: |_| Some(0.99), ..ordinary() };
+    let words = words(&sample.chart(sample.lines()));
+    assert_eq!(words.iter().rfind(|word| word.ends_with('%')).unwrap(), "100%");
 }
 
 #[test]

@@ -1,10 +1,10 @@
 //! Charts of every kind, made from ordinary and awkward data.
 
-use crate::chart::model::*;
+use crate::chart::*;
 
-pub const SENTENCE: &str = "Combat factor of the Élite légionnaires, after modifiers for terrain, \
+const SENTENCE: &str = "Combat factor of the Élite légionnaires, after modifiers for terrain, \
                             flanks and the général's presence (Ångström's reading)";
-pub const OUTCOMES: [&str; 5] =
+const OUTCOMES: [&str; 5] =
     ["rome_initiative", "rome_insight", "tie", "enemy_insight", "enemy_initiative"];
 
 /// What to make a chart of, whatever its kind.
@@ -83,7 +83,7 @@ pub fn hard_cases() -> Vec<(&'static str, Sample)> {
         ("no_values", sized(numbers("Dice", 0..0), categories("Foe", "", 0))),
         (
             "odd_axes",
-            sized(numbers("", [f64::NAN, f64::MAX, 0.0, 0.0, f64::MIN]), numbers("", [1e-9, 1e12])),
+            sized(numbers("", [f64::NAN, 1e300, 0.0, 0.0, -1e300]), numbers("", [1e-9, 1e12])),
         ),
         ("flat", valued(Unit::Chance, |_| Some(0.5))),
         ("zero", valued(Unit::Number, |_| Some(0.0))),
@@ -93,7 +93,7 @@ pub fn hard_cases() -> Vec<(&'static str, Sample)> {
         ("tiny", valued(Unit::Chance, |v| Some(v * 1e-9))),
         ("subnormal", valued(Unit::Number, |v| Some(v * 1e-320))),
         ("huge", valued(Unit::Number, |v| Some((v - 0.3) * 1e15))),
-        ("extreme", valued(Unit::Number, |v| Some((v - 0.5) * 2.0 * f64::MAX))),
+        ("extreme", valued(Unit::Number, |v| Some((v - 0.5) * 2.4e300))),
         ("nearly_flat", valued(Unit::Number, |v| Some(1e6 + v * 1e-4))),
     ]
 }
@@ -119,6 +119,7 @@ impl Sample {
             ("stacked", self.stacked_bars()),
             ("exactly", self.distribution(View::Exactly)),
             ("at_least", self.distribution(View::AtLeast)),
+            ("at_most", self.distribution(View::AtMost)),
             ("grid", self.bar_grid()),
             ("tornado", self.tornado()),
             ("difference", self.difference()),
