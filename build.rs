@@ -1,0 +1,5 @@
+//! The built-in rules and analyses are embedded, so adding one must rebuild the crate.
+
+fn main() {
+    println!("cargo::rerun-if-changed=analyses");
+}

@@ -1,0 +1,170 @@
+//! The built-in functions.
+
+use super::Checker;
+use super::expression::{pair, wrapped};
+use super::types::{Stage, Type, Typed};
+use crate::base::{Error, Result, Rounding, Span};
+use crate::rule::code::{Comparison, ExprKind, ListFunction, Operator};
+use crate::syntax::tree::{self, ExprKind as Written};
+
+/// Each with an example of its use.
+pub const BUILT_IN: [(&str, &str); 19] = [
+    ("floor", "floor(x)"),
+    ("ceil", "ceil(x)"),
+    ("round", "round(x)"),
+    ("abs", "abs(x)"),
+    ("mod", "mod(x, divisor)"),
+    ("min", "min(a, b)"),
+    ("max", "max(a, b)"),
+    ("clamp", "clamp(x, low, high)"),
+    ("sum", "sum(list)"),
+    ("len", "len(list)"),
+    ("happens", "happens(25%)"),
+    ("sorted", "sorted(3d6)"),
+    ("count", "count(5d10 >= 8)"),
+    ("position", "position(list, x)"),
+    ("draw", "draw(3, cup)"),
+    ("shuffled", "shuffled(cup)"),
+    ("pick", "pick([3, 2, 1])"),
+    ("rows", "rows(table)"),
+    ("columns", "columns(table)"),
+];
+
+impl Checker<'_> {
+    pub(super) fn built_in(
+        &mut self,
+        name: &Span,
+        example: &str,
+        arguments: &[&tree::Expr],
+        span: &Span,
+    ) -> Result<Typed> {
+        let of_list = |list: Typed, of, function| {
+            wrapped(list, of, span, |list| ExprKind::OfList(list, function))
+        };
+        let extreme = if name.text() == "min" { Operator::Min } else { Operator::Max };
+        Ok(match (name.text(), arguments) {
+            ("floor", [x]) => self.rounded(Rounding::Down, x, span)?,
+            ("ceil", [x]) => self.rounded(Rounding::Up, x, span)?,
+            ("round", [x]) => self.rounded(Rounding::Nearest, x, span)?,
+            ("abs", [x]) => wrapped(self.number(x)?, Type::Number, span, ExprKind::Abs),
+            ("mod", [a, b]) => {
+                pair(self.number(a)?, self.number(b)?, Type::Number, span, |a, b| {
+                    ExprKind::Arithmetic(Operator::Modulo, a, b)
+                })
+            }
+            ("min" | "max", [list]) => {
+                of_list(self.list_of_numbers(list)?, Type::Number, ListFunction::Fold(extreme))
+            }
+            ("min" | "max", [_, _, ..]) => {
+                let numbers = arguments
+                    .iter()
+                    .map(|x| Ok(Typed { of: Type::Number, ..self.number(x)? }))
+                    .collect::<Result<_>>()?;
+                of_list(self.list(numbers, span)?, Type::Number, ListFunction::Fold(extreme))
+            }
+            ("clamp", [x, low, high]) => {
+                let parts = [self.number(x)?, self.number(low)?, self.number(high)?];
+                let stage = parts.iter().fold(Stage::Fixed, |stage, part| stage.max(part.stage));
+                Typed {
+                    code: ExprKind::Clamp(parts.map(|part| part.code).into()).at(span),
+                    of: Type::Number,
+                    stage,
+                }
+            }
+            ("sum", [list]) => of_list(
+                self.list_of_numbers(list)?,
+                Type::Number,
+                ListFunction::Fold(Operator::Add),
+            ),
+            ("len", [list]) => of_list(self.any_list(list)?, Type::Number, ListFunction::Len),
+            ("happens", [chance]) => {
+                let place = self.next_roll();
+                let (chance, summary) = self.quotient(chance)?;
+                summary.numeric()?;
+                Typed {
+                    code: ExprKind::Happens(chance.into(), place).at(span),
+                    of: Type::Truth,
+                    stage: Stage::Varying,
+                }
+            }
+            ("sorted", [argument]) => self.sorted(argument, span)?,
+            ("count", [argument]) => self.count(argument, span)?,
+            ("position", [list, item]) => {
+                let (list, item) = (self.expression(list)?, self.expression(item)?);
+                self.comparable_with_items(Comparison::Equal, &list, &item)?;
+                pair(list, item, Type::Number, span, |list, item| {
+                    ExprKind::OfList(list, ListFunction::Position(item))
+                })
+            }
+            ("draw", [count, cup]) => self.draw(Some(count), cup, span)?,
+            ("shuffled", [cup]) => self.draw(None, cup, span)?,
+            ("pick", [weights]) => {
+                let pick = ListFunction::Pick(self.next_roll());
+                Typed {
+                    stage: Stage::Varying,
+                    ..of_list(self.list_of_numbers(weights)?, Type::Number, pick)
+                }
+            }
+            ("rows" | "columns", [table]) => {
+                let keys = self
+                    .table_keys(name, table)?
+                    .iter()
+                    .map(|key| self.literal(key, span))
+                    .collect();
+                self.list(keys, span)?
+            }
+            _ => {
+                return Err(Error::at(
+                    span,
+                    format!("`{}` is given the wrong number of values", name.text()),
+                )
+                .help(format!("write `{example}`")));
+            }
+        })
+    }
+
+    fn rounded(&mut self, rounding: Rounding, x: &tree::Expr, span: &Span) -> Result<Typed> {
+        let (quotient, summary) = self.quotient(x)?;
+        Ok(Typed {
+            code: ExprKind::Round(rounding, quotient.into()).at(span),
+            of: Type::Number,
+            stage: summary.numeric()?.stage,
+        })
+    }
+
+    fn draw(&mut self, count: Option<&tree::Expr>, cup: &tree::Expr, span: &Span) -> Result<Typed> {
+        let place = self.next_roll();
+        let count =
+            count.map(|count| self.any_whole(count)).transpose()?.map(|count| count.code.into());
+        let cup = self.any_list(cup)?;
+        Ok(Typed {
+            code: ExprKind::OfList(cup.code.into(), ListFunction::Draw(count, place)).at(span),
+            of: cup.of,
+            stage: Stage::Varying,
+        })
+    }
+
+    fn any_list(&mut self, expr: &tree::Expr) -> Result<Typed> {
+        let list = self.expression(expr)?;
+        list.item_type().map_err(|error| match expr.kind {
+            Written::Dice(_) => error.help(format!(
+                "a dice term is its total; `sorted({})` gives its single dice",
+                expr.span.one_line()
+            )),
+            _ => error,
+        })?;
+        Ok(list)
+    }
+
+    pub(super) fn list_of_numbers(&mut self, expr: &tree::Expr) -> Result<Typed> {
+        let list = self.any_list(expr)?;
+        if !list.item_type()?.is_numeric() {
+            return Err(Error::at(
+                &expr.span,
+                "expected a list of numbers, but this one holds labels",
+            )
+            .help("look their numbers up in a table"));
+        }
+        Ok(list)
+    }
+}
