@@ -1,0 +1,384 @@
+//! From a plan's steps to instructions: widths, conversions between them, and masks for loops.
+
+use super::BATCH;
+use super::allocate::Allocator;
+use super::column::Width;
+use super::dice::Scheme;
+use super::lookup::ByteTable;
+use super::program::{
+    CheckCode, Die, Input, Instruction, LoopCode, Name, Pairing, Program, RecordCode,
+};
+use crate::base::{Error, Result, limits};
+use crate::plan::{Binary, Loop, Op, Operand, Plan, Range, Reg, Step};
+use crate::rule::code::Place;
+
+struct Compiler<'p> {
+    plan: &'p Plan,
+    pairing: Pairing,
+    allocator: Allocator,
+    code: Vec<Instruction>,
+    /// For each register, its name in each width. Its own width is always there.
+    names: Vec<[Option<Name>; 4]>,
+    /// The conversions among them, which end with the loop that they were made in.
+    conversions: Vec<(Reg, Width)>,
+    /// How often each register is read.
+    reads: Vec<u32>,
+    active: Name,
+    streams: usize,
+}
+
+impl Program {
+    pub fn compile(plan: &Plan, pairing: Pairing) -> Result<Self> {
+        let mut allocator = Allocator::default();
+        let present = allocator.fresh(Width::I8);
+        let mut compiler = Compiler {
+            plan,
+            pairing,
+            allocator,
+            code: Vec::with_capacity(plan.steps.len()),
+            names: vec![[None; 4]; plan.ranges.len()],
+            conversions: Vec::new(),
+            reads: count_reads(plan),
+            active: present,
+            streams: 0,
+        };
+        compiler.allocator.tick();
+        compiler.steps(&plan.steps);
+        let pairs: Vec<[Name; 4]> =
+            plan.pairs.iter().map(|pair| compiler.pair([pair.values, pair.whens])).collect();
+        let records = plan.records.iter().map(|record| RecordCode {
+            value: compiler.own(record.value),
+            range: record.range,
+            when: compiler.input(record.when, Width::I8),
+        });
+        let records: Vec<RecordCode> = records.collect();
+        compiler.touch(records.iter().flat_map(|record| [record.value, record.when]));
+        compiler.touch(pairs.iter().flatten().chain([&present]).map(|name| Input::Column(*name)));
+        let (homes, columns) = compiler.allocator.finish();
+        if columns.iter().map(|width| width.bytes() * BATCH).sum::<usize>() > limits::COLUMN_BYTES {
+            return Err(Error::input("this rule holds too many values at once to be simulated")
+                .help("use fewer or shorter lists"));
+        }
+        let (code, streams) = (compiler.code, compiler.streams);
+        Ok(Self {
+            pairing,
+            code,
+            present,
+            homes,
+            columns,
+            streams,
+            records,
+            pairs,
+            labels: plan.labels.clone(),
+        })
+    }
+}
+
+fn count_reads(plan: &Plan) -> Vec<u32> {
+    let mut reads = vec![0; plan.ranges.len()];
+    let recorded = plan.records.iter().flat_map(|record| [record.value, record.when]);
+    recorded
+        .chain(plan.pairs.iter().flat_map(|pair| pair.values))
+        .filter_map(Operand::reg)
+        .for_each(|reg| reads[reg.index()] += 1);
+    plan.steps.iter().for_each(|step| step.for_each_read(&mut |reg| reads[reg.index()] += 1));
+    reads
+}
+
+impl Compiler<'_> {
+    fn range(&self, operand: Operand) -> Range {
+        match operand {
+            Operand::Reg(reg) => self.plan.ranges[reg.index()],
+            Operand::Const(value) => Range::exactly(value),
+        }
+    }
+
+    fn width(&self, operand: Operand) -> Width {
+        Width::of(self.range(operand))
+    }
+
+    fn touch(&mut self, inputs: impl IntoIterator<Item = Input>) {
+        for input in inputs {
+            if let Input::Column(name) = input {
+                self.allocator.touch(name);
+            }
+        }
+    }
+
+    fn push(&mut self, inputs: impl IntoIterator<Item = Input>, instruction: Instruction) {
+        self.touch(inputs);
+        self.code.push(instruction);
+        self.allocator.tick();
+    }
+
+    /// Emits an instruction that fills a new column.
+    fn make(
+        &mut self,
+        width: Width,
+        inputs: impl IntoIterator<Item = Input>,
+        instruction: impl FnOnce(Name) -> Instruction,
+    ) -> Name {
+        let to = self.allocator.fresh(width);
+        self.push(inputs, instruction(to));
+        to
+    }
+
+    fn copy(&mut self, input: Input, width: Width) -> Name {
+        self.make(width, [input], |to| match input {
+            Input::Column(from) => Instruction::Convert { to, from },
+            Input::Const(value) => Instruction::Fill { to, value },
+        })
+    }
+
+    fn own(&self, operand: Operand) -> Input {
+        match operand {
+            Operand::Reg(reg) => Input::Column(
+                self.names[reg.index()][self.width(operand) as usize]
+                    .expect("set before it is read"),
+            ),
+            Operand::Const(value) => Input::Const(value),
+        }
+    }
+
+    fn input(&mut self, operand: Operand, width: Width) -> Input {
+        let Operand::Reg(reg) = operand else { return self.own(operand) };
+        Input::Column(self.names[reg.index()][width as usize].unwrap_or_else(|| {
+            let name = self.copy(self.own(operand), width);
+            self.names[reg.index()][width as usize] = Some(name);
+            self.conversions.push((reg, width));
+            name
+        }))
+    }
+
+    fn column(&mut self, operand: Operand, width: Width) -> Name {
+        match self.input(operand, width) {
+            Input::Column(name) => name,
+            constant => self.copy(constant, width),
+        }
+    }
+
+    fn define(&mut self, reg: Reg, name: Name) {
+        let width = self.width(Operand::Reg(reg));
+        let name = if name.width == width { name } else { self.copy(Input::Column(name), width) };
+        self.names[reg.index()][width as usize] = Some(name);
+    }
+
+    fn steps(&mut self, steps: &[Step]) {
+        let mut steps = steps.iter().peekable();
+        while let Some(step) = steps.next() {
+            match step {
+                Step::Set(reg, op) => {
+                    let (reg, name) = match (op, steps.peek()) {
+                        // A die with a modifier is a die with another lowest face.
+                        (
+                            Op::Roll { sides: sides @ Operand::Const(_), place },
+                            Some(Step::Set(
+                                sum,
+                                Op::Binary(
+                                    Binary::Add,
+                                    Operand::Reg(die),
+                                    Operand::Const(modifier),
+                                ),
+                            )),
+                        ) if die == reg
+                            && self.reads[reg.index()] == 1
+                            && self.width(Operand::Reg(*sum)) == self.width(*sides) =>
+                        {
+                            steps.next();
+                            (*sum, self.roll(*sides, *place, modifier.wrapping_add(1)))
+                        }
+                        _ => (*reg, self.op(op, self.width(Operand::Reg(*reg)))),
+                    };
+                    self.define(reg, name);
+                }
+                Step::Check(check) => {
+                    let inputs: Vec<_> =
+                        check.operands().map(|operand| (operand, self.own(operand))).collect();
+                    let read: Vec<_> = inputs
+                        .iter()
+                        .map(|(_, input)| *input)
+                        .chain([Input::Column(self.active)])
+                        .collect();
+                    self.push(
+                        read,
+                        Instruction::Check(
+                            CheckCode { check: (**check).clone(), active: self.active, inputs }
+                                .into(),
+                        ),
+                    );
+                }
+                Step::Loop(inner) => self.looped(step, inner),
+                Step::Pool(_) => unreachable!("the kernel's plans roll pools die by die"),
+            }
+        }
+    }
+
+    fn op(&mut self, op: &Op, width: Width) -> Name {
+        match *op {
+            Op::Binary(binary, a, b) => self.binary(binary, a, b, width),
+            Op::Select(mask, then, otherwise) => {
+                let (mask, then, otherwise) = (
+                    self.column(mask, Width::I8),
+                    self.input(then, width),
+                    self.input(otherwise, width),
+                );
+                self.make(width, [Input::Column(mask), then, otherwise], |to| Instruction::Select {
+                    to,
+                    mask,
+                    then,
+                    otherwise,
+                })
+            }
+            Op::Lookup { index, first, ref values } => self.lookup(index, first, values.clone()),
+            Op::Roll { sides, place } => self.roll(sides, place, 1),
+            Op::Happens { hits, of, place } => {
+                let face = self.roll(of, place, 1);
+                let width = face.width.max(self.width(hits));
+                let a =
+                    if face.width == width { face } else { self.copy(Input::Column(face), width) };
+                let b = self.input(hits, width);
+                self.make(Width::I8, [Input::Column(a), b], |to| Instruction::Binary {
+                    to,
+                    binary: Binary::AtMost,
+                    a,
+                    b,
+                    mirrored: false,
+                })
+            }
+        }
+    }
+
+    fn binary(&mut self, binary: Binary, a: Operand, b: Operand, result: Width) -> Name {
+        use Binary::*;
+        if let (Divide, Operand::Const(divisor), range) = (binary, b, self.range(a))
+            && range.size() <= ByteTable::MOST as u64
+            && result == Width::I8
+        {
+            return self.lookup(
+                a,
+                range.low,
+                (range.low..=range.high).map(|top| Divide.apply(top, divisor)).collect(),
+            );
+        }
+        let widest = self.width(a).max(self.width(b));
+        let (width, result) = match binary {
+            // These are right modulo the width, even if a side does not fit it.
+            Add | Subtract | Multiply => (result, result),
+            Divide | Min | Max => (widest, widest),
+            Less | AtMost | Equal | NotEqual => (widest, Width::I8),
+            SumFits | DifferenceFits | ProductFits => (Width::I64, Width::I8),
+        };
+        let mirrored = a.reg().is_none() && matches!(binary, Subtract | Less | AtMost);
+        let (a, b) = if mirrored { (b, a) } else { (a, b) };
+        let (a, b) = (self.column(a, width), self.input(b, width));
+        self.make(result, [Input::Column(a), b], |to| Instruction::Binary {
+            to,
+            binary,
+            a,
+            b,
+            mirrored,
+        })
+    }
+
+    fn lookup(&mut self, index: Operand, first: i64, values: std::sync::Arc<[i64]>) -> Name {
+        let width = values
+            .iter()
+            .fold(Width::I8, |width, value| width.max(Width::of(Range::exactly(*value))));
+        if width == Width::I8 && values.len() <= ByteTable::MOST {
+            let (index, table) =
+                (self.column(index, Width::I8), ByteTable::new(first, &values).into());
+            return self.make(width, [Input::Column(index)], |to| Instruction::Shuffle {
+                to,
+                index,
+                table,
+            });
+        }
+        let index = self.column(index, Width::I32);
+        self.make(width, [Input::Column(index)], |to| Instruction::Gather {
+            to,
+            index,
+            first,
+            values,
+        })
+    }
+
+    fn roll(&mut self, sides: Operand, place: Place, lowest: i64) -> Name {
+        let scheme = Scheme::for_sides(
+            self.range(sides).high.max(1) as u64,
+            sides.reg().is_some(),
+            self.pairing,
+        );
+        let (die, width, sides) =
+            (Die { place, scheme, stream: self.streams }, self.width(sides), self.own(sides));
+        self.streams += 1;
+        self.make(width, [sides], |to| Instruction::Roll { to, die, sides, lowest })
+    }
+
+    fn pair(&mut self, [values, whens]: [[Operand; 2]; 2]) -> [Name; 4] {
+        let width = self.width(values[0]).max(self.width(values[1]));
+        [values[0], values[1], whens[0], whens[1]].map(|operand| self.column(operand, width))
+    }
+
+    fn looped(&mut self, step: &Step, inner: &Loop) {
+        for carried in &inner.carried {
+            let name = self.copy(self.own(carried.first), self.width(Operand::Reg(carried.reg)));
+            self.define(carried.reg, name);
+        }
+        let (outer, live) = (self.active, self.own(inner.live));
+        let active = self.make(Width::I8, [Input::Column(outer), live], |to| Instruction::Binary {
+            to,
+            binary: Binary::Min,
+            a: outer,
+            b: live,
+            mirrored: false,
+        });
+        let (before, conversions, start) =
+            (std::mem::take(&mut self.code), self.conversions.len(), self.allocator.start_loop());
+        self.active = active;
+        self.steps(&inner.head);
+        let condition = self.own(inner.condition);
+        self.touch([condition, Input::Column(active)]);
+        self.allocator.tick();
+        let head = std::mem::take(&mut self.code);
+        self.steps(&inner.body);
+
+        // All new values are secured before any old one is overwritten.
+        let mut moves: Vec<(Reg, Name, Input)> = Vec::new();
+        for carried in
+            inner.carried.iter().filter(|carried| carried.next != Operand::Reg(carried.reg))
+        {
+            let to = self.column(Operand::Reg(carried.reg), self.width(Operand::Reg(carried.reg)));
+            let mut from = self.input(carried.next, to.width);
+            let is_own = matches!(from, Input::Column(name) if self.allocator.is_made_in(name, &start))
+                && moves.iter().all(|(.., other)| *other != from);
+            if !is_own {
+                from = Input::Column(self.copy(from, to.width));
+            }
+            moves.push((carried.reg, to, from));
+        }
+        let mut inner_reads = vec![0; self.reads.len()];
+        step.for_each_read(&mut |reg| inner_reads[reg.index()] += 1);
+        for (reg, to, from) in moves {
+            // A trial that has left must keep its values only if something reads them later.
+            let must_keep = inner.condition != Operand::Const(1)
+                && self.reads[reg.index()] > inner_reads[reg.index()];
+            let instruction = match from {
+                Input::Column(from) if !must_keep => Instruction::Swap(to, from),
+                _ => Instruction::Blend { to, mask: active, from },
+            };
+            self.push([Input::Column(to), from, Input::Column(active)], instruction);
+        }
+
+        self.allocator.end_loop(&start);
+        for (reg, width) in self.conversions.drain(conversions..) {
+            self.names[reg.index()][width as usize] = None;
+        }
+        let body = std::mem::replace(&mut self.code, before);
+        self.active = outer;
+        let Loop { passes, stride, weight, ref span, .. } = *inner;
+        self.code.push(Instruction::Loop(
+            LoopCode { active, passes, head, condition, body, stride, weight, span: span.clone() }
+                .into(),
+        ));
+    }
+}
