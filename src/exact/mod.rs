@@ -1,0 +1,84 @@
+//! Solves a plan exactly, by carrying distributions over the values that are still needed.
+//!
+//! For `d6 + d6 > 7`, each die starts as a factor of its own with 6 rows. The sum joins them into
+//! 36 rows; the dice are then no longer needed, and the rows merge into 11, and after the
+//! comparison into 2. Values that never meet stay in separate factors and never multiply.
+
+mod budget;
+mod factor;
+mod loops;
+mod pools;
+mod schedule;
+mod solver;
+mod weights;
+mod world;
+
+use crate::base::Error;
+use crate::plan::Plan;
+pub use budget::Budget;
+use schedule::Schedule;
+use solver::Solver;
+
+/// What may stay unsolved of the probability that an output has recorded.
+const UNSOLVED_SHARE: f64 = 1e-15;
+/// Loops are followed until this little of their probability is left, deeper if need be.
+const FIRST_TOLERANCE: f64 = 2e-16;
+const DEEPEST_TOLERANCE: f64 = 1e-200;
+
+/// The exact distribution of one record, given that it is recorded.
+#[derive(Debug, Clone, Default)]
+pub struct Solution {
+    /// Each possible value with its chance, in rising order.
+    pub chances: Vec<(i64, f64)>,
+    /// The same as whole numbers of ways, where nothing is unsolved and they fit.
+    pub ways: Option<Vec<u128>>,
+    /// The chance that it is recorded at all.
+    pub recorded: f64,
+    /// At least the chance of the trials that a loop was not followed to the end of.
+    pub unsolved: f64,
+}
+
+#[derive(Debug)]
+pub enum Failure {
+    /// Some trial, however rare, goes wrong.
+    Fault(Error),
+    /// With a remark on the loop that used the budget up, if one did.
+    OverBudget(Option<String>),
+}
+
+/// One solution for each of the plan's records.
+pub fn solve(plan: &Plan, budget: Budget) -> Result<Vec<Solution>, Failure> {
+    let schedule = Schedule::of(plan);
+    let mut solver = Solver::new(plan, budget, FIRST_TOLERANCE);
+    let mut solutions = solver.solve(&schedule)?;
+    // Rare outputs, and loops that run many times, need each loop followed further.
+    loop {
+        let shortfalls = solutions
+            .iter()
+            .filter(|solution| solution.unsolved > 0.0)
+            .map(|solution| UNSOLVED_SHARE * solution.recorded / solution.unsolved);
+        let shortfall = shortfalls.fold(1.0, f64::min);
+        if shortfall >= 1.0 || solver.tolerance <= DEEPEST_TOLERANCE {
+            return Ok(solutions);
+        }
+        let tolerance = if shortfall > 0.0 {
+            solver.tolerance * shortfall / 4.0
+        } else {
+            solver.tolerance.powi(2)
+        };
+        solver = Solver::new(plan, solver.budget, tolerance.max(DEEPEST_TOLERANCE));
+        match solver.solve(&schedule) {
+            Ok(deeper) => solutions = deeper,
+            // An output that has not been met at all is reported as rarer than what is unsolved.
+            Err(_)
+                if solutions.iter().all(|solution| {
+                    solution.recorded == 0.0
+                        || solution.unsolved <= UNSOLVED_SHARE * solution.recorded
+                }) =>
+            {
+                return Ok(solutions);
+            }
+            Err(failure) => return Err(failure),
+        }
+    }
+}

@@ -1,0 +1,120 @@
+//! What the engines found for one recorded value, and its mean.
+
+use super::interval::{Estimate, Z, student, wilson};
+use crate::base::limits;
+use crate::exact::Solution;
+use crate::plan::{Range, Record};
+
+/// Values this rare are where the exact solver stopped following a loop.
+const FAR_TAIL: f64 = 1e-12;
+/// A moment has settled if the far tail adds less than this share to it.
+const SETTLED: f64 = 1e-7;
+
+/// Values are in units of `1 / record.per`.
+pub struct Evidence<'a> {
+    pub record: &'a Record,
+    pub sample: Option<Sample>,
+    pub solution: Option<&'a Solution>,
+}
+
+pub struct Sample {
+    /// Each value seen with its count, in rising order.
+    pub counts: Vec<(i64, u64)>,
+    /// The trials that recorded it.
+    pub trials: u64,
+}
+
+impl Sample {
+    pub fn new(counts: Vec<(i64, u64)>) -> Self {
+        Self { trials: counts.iter().map(|(_, count)| count).sum(), counts }
+    }
+
+    pub fn mean(&self) -> f64 {
+        self.counts
+            .iter()
+            .map(|(value, count)| i128::from(*value) * i128::from(*count))
+            .sum::<i128>() as f64
+            / self.trials as f64
+    }
+
+    /// The sum of the squared distances from the mean.
+    pub fn squares(&self) -> f64 {
+        let mean = self.mean();
+        self.counts
+            .iter()
+            .map(|(value, count)| (*value as f64 - mean).powi(2) * *count as f64)
+            .sum()
+    }
+
+    pub fn deviation(&self) -> Option<f64> {
+        (self.trials > 1).then(|| (self.squares() / (self.trials - 1) as f64).sqrt())
+    }
+
+    /// An interval for the mean of a value that stays within `possible`.
+    fn interval(&self, possible: Range) -> Option<(f64, f64)> {
+        let (mean, low, high) = (self.mean(), possible.low as f64, possible.high as f64);
+        if possible.size() <= 2 {
+            let highs = self
+                .counts
+                .iter()
+                .filter(|(value, _)| *value > possible.low)
+                .map(|(_, count)| count)
+                .sum();
+            let (least, most) = wilson(highs, self.trials, Z);
+            return Some((low + least * (high - low), low + most * (high - low)));
+        }
+        if self.counts.len() == 1 {
+            // No spread was seen, which does not show that there is none.
+            let unseen = wilson(0, self.trials, Z).1;
+            return (possible.size() < limits::PASSES)
+                .then_some((mean - unseen * (mean - low), mean + unseen * (high - mean)));
+        }
+        let reach = student(self.trials) * self.deviation()? / (self.trials as f64).sqrt();
+        Some(((mean - reach).max(low), (mean + reach).min(high)))
+    }
+}
+
+impl Evidence<'_> {
+    pub fn in_units(&self, scaled: f64) -> f64 {
+        scaled / self.record.per as f64
+    }
+
+    /// The exact mean of `of`, unless it still depends on how far the loops were followed.
+    pub fn exact_moment(&self, of: impl Fn(f64) -> f64) -> Option<f64> {
+        let solution = self.solution.filter(|solution| !solution.chances.is_empty())?;
+        let (mut moment, mut size, mut far, mut rarer) = (0.0, 0.0, 0.0, 0.0);
+        let mut terms: Vec<(f64, f64)> =
+            solution.chances.iter().map(|(value, chance)| (of(*value as f64), *chance)).collect();
+        if solution.unsolved > 0.0 {
+            terms.sort_by(|a, b| b.0.abs().total_cmp(&a.0.abs()));
+        }
+        for (value, chance) in terms {
+            rarer += chance;
+            (moment, size) = (moment + value * chance, size + value.abs() * chance);
+            far += if rarer < FAR_TAIL { value.abs() * chance } else { 0.0 };
+        }
+        (solution.unsolved == 0.0 || far <= SETTLED * size.max(1.0)).then_some(moment)
+    }
+
+    pub fn mean(&self) -> Estimate {
+        let exact = self.exact_moment(|value| value).map(|mean| self.in_units(mean));
+        match &self.sample {
+            None => Estimate::solved(exact),
+            Some(sample) if sample.trials == 0 => Estimate { exact, ..Estimate::default() },
+            Some(sample) => Estimate {
+                value: Some(self.in_units(sample.mean())),
+                interval: sample
+                    .interval(self.record.range)
+                    .map(|(low, high)| (self.in_units(low), self.in_units(high))),
+                exact,
+            },
+        }
+    }
+
+    /// Whether it was solved and has values, but no mean that can be trusted.
+    pub fn has_unsettled_mean(&self) -> bool {
+        self.solution
+            .is_some_and(|solution| solution.unsolved > 0.0 && !solution.chances.is_empty())
+            && self.exact_moment(|value| value).is_none()
+    }
+}

@@ -1,0 +1,106 @@
+//! Lists of values as they are typed: `3`, `0..8`, `1..3:0.5`, `border,enemy`, `all`.
+
+use rustc_hash::FxHashSet;
+
+use crate::base::{Error, Number, Result, Value, limits, words};
+use crate::rule::{Domain, Kind, Param};
+
+/// Splits at the commas that are outside brackets and quotes.
+pub fn split_values(text: &str) -> Vec<&str> {
+    let (mut depth, mut quoted) = (0_i32, false);
+    let separates = |c: char| {
+        quoted ^= c == '"';
+        depth += i32::from(c == '[' && !quoted) - i32::from(c == ']' && !quoted);
+        c == ',' && depth == 0 && !quoted
+    };
+    text.split(separates).map(str::trim).collect()
+}
+
+pub fn parse(param: &Param, text: &str) -> Result<Vec<Value>> {
+    let mut values = Vec::new();
+    for part in split_values(text) {
+        match part.split_once("..") {
+            _ if part == "all" => values.extend(whole_domain(param)?),
+            Some((low, rest)) if param.kind == Kind::Number && !param.is_list() => {
+                values.extend(range(param, part, low, rest)?)
+            }
+            _ => values.push(param.parse(part)?),
+        }
+        check_count(param, values.len())?;
+    }
+    let mut seen = FxHashSet::default();
+    match values.iter().find(|value| !seen.insert(*value)) {
+        Some(value) => {
+            Err(Error::input(format!("`{}` is given the value `{value}` twice", param.name()))
+                .help("name each value once"))
+        }
+        None => Ok(values),
+    }
+}
+
+fn check_count(param: &Param, count: usize) -> Result<()> {
+    if count > limits::CELLS {
+        return Err(Error::input(format!(
+            "`{}` is given more than {} values",
+            param.name(),
+            words::thousands(limits::CELLS)
+        ))
+        .help("take a shorter range, or a longer step as in `0..1000:50`"));
+    }
+    Ok(())
+}
+
+fn whole_domain(param: &Param) -> Result<Vec<Value>> {
+    let example = match (&param.domain, &param.kind) {
+        _ if param.is_list() => param.default.to_string(),
+        (Domain::List(values), _) => return Ok(values.clone()),
+        (Domain::Range { low, high, step: Some(step) }, _) => {
+            return steps(param, *low, *high, *step);
+        }
+        (Domain::Open, Kind::Truth) => return Ok(vec![Value::Truth(false), Value::Truth(true)]),
+        (Domain::Range { low, high, .. }, _) => format!("{low}..{high}:0.1"),
+        (Domain::Open, _) => "0..6".into(),
+    };
+    Err(Error::input(format!(
+        "`all` cannot list the values of `{}`, which takes {}",
+        param.name(),
+        param.accepted()
+    ))
+    .help(format!("name them, as in `{}={example}`", param.name())))
+}
+
+fn range(param: &Param, text: &str, low: &str, rest: &str) -> Result<Vec<Value>> {
+    let (high, step) = rest.split_once(':').map_or((rest, None), |(high, step)| (high, Some(step)));
+    let number = |text: &str| Number::parse(text.trim());
+    let step = step.map_or(Some(param.step()), number).filter(|step| *step > Number::ZERO);
+    let (Some(low), Some(high), Some(step)) = (number(low), number(high), step) else {
+        return Err(Error::input(format!("`{text}` is no range for `{}`", param.name()))
+            .help("write `0..8`, or `1..3:0.5` with a step above 0"));
+    };
+    if low > high {
+        return Err(Error::input(format!("the range `{text}` for `{}` is empty", param.name()))
+            .help(format!("write `{high}..{low}`")));
+    }
+    steps(param, low, high, step)
+}
+
+fn steps(param: &Param, low: Number, high: Number, step: Number) -> Result<Vec<Value>> {
+    let last = high
+        .minus(low)
+        .and_then(|length| length.over(step))
+        .map_or(i64::MAX, |steps| steps.numerator() / steps.denominator());
+    check_count(param, last as usize + 1)?;
+    let value = |index| {
+        let value =
+            step.times(Number::whole(index)).and_then(|offset| low.plus(offset)).map(Value::Number);
+        let value = value.ok_or_else(|| {
+            Error::input(format!("the values of `{}` have too many digits", param.name()))
+        })?;
+        if param.domain.contains(&value) {
+            Ok(value)
+        } else {
+            Err(param.refusal(&value.to_string()))
+        }
+    };
+    (0..=last).map(value).collect()
+}
