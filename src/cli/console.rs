@@ -1,0 +1,61 @@
+//! Data goes to standard output, and everything else to standard error.
+
+use std::io::{self, BufWriter, Write};
+
+use crate::base::{Error, Result, words};
+use crate::terminal::numbers::roughly;
+
+/// A reader that has gone away, as `head` does, is no failure.
+pub fn print_with(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    let mut out = BufWriter::new(io::stdout().lock());
+    match write(&mut out).and_then(|()| out.flush()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Error::machine(format!("cannot write the output: {error}")))
+        }
+        _ => Ok(()),
+    }
+}
+
+pub fn print(text: &str) -> Result<()> {
+    print_with(|out| out.write_all(text.as_bytes()))
+}
+
+/// One line, which may quote a user's text.
+pub fn note(text: impl AsRef<str>) {
+    note_lines(&words::printable(text.as_ref()));
+}
+
+pub fn note_lines(text: &str) {
+    // With standard error gone there is nobody left to tell.
+    _ = writeln!(io::stderr(), "{text}");
+}
+
+/// The closing line of a run.
+pub fn work_done(cells: usize, trials: u128, seconds: f64) -> String {
+    let time =
+        if seconds < 0.1 { format!("{:.1} ms", seconds * 1e3) } else { format!("{seconds:.2} s") };
+    match (words::counted(cells, "cell"), trials as f64) {
+        (cells, 0.0) => format!("{cells} solved exactly in {time}"),
+        (cells, rolled) => format!(
+            "{cells}, {} in {time}: {} trials a second",
+            words::counted(trials, "trial"),
+            roughly(rolled / seconds)
+        ),
+    }
+}
+
+/// Words as a shell needs them typed.
+pub fn command_line(words: impl IntoIterator<Item = String>) -> String {
+    let is_plain = |word: &str| {
+        !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "_-+=.,:/@%".contains(c))
+    };
+    let quoted = words.into_iter().map(|word| {
+        if is_plain(&word) { word } else { format!("'{}'", word.replace('\'', r"'\''")) }
+    });
+    ["oddsmith".to_owned()].into_iter().chain(quoted).collect::<Vec<_>>().join(" ")
+}
+
+/// The command that is running.
+pub fn this_command() -> String {
+    command_line(std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()))
+}

@@ -1,0 +1,166 @@
+//! `oddsmith explain`.
+
+use clap::Args;
+use rayon::prelude::*;
+
+use super::{Status, console};
+use crate::base::{Error, Result, Source, Span, Value, words};
+use crate::rule::code::Expr;
+use crate::rule::{self, Rule};
+use crate::sweep::engines::Run;
+use crate::sweep::{Effort, Options, Sweep};
+use crate::syntax;
+use crate::terminal::TextTable;
+use crate::trace::{self, SeededDice, Trial};
+
+/// Trials that are searched side by side.
+const STRETCH: u64 = 4_096;
+
+/// Tell the story of one trial, die by die
+#[derive(Args)]
+#[command(
+    after_help = "Example:\n  oddsmith explain dba/delay enemy_lh=2 --where 'delayed == \"rome\"'"
+)]
+pub struct Arguments {
+    /// A rule file, or a built-in rule
+    rule: String,
+    /// One value for each parameter that is not to have its default
+    #[arg(value_name = "NAME=VALUE")]
+    settings: Vec<String>,
+    /// Find a trial in which this holds of the outputs
+    #[arg(long = "where", value_name = "COND", allow_hyphen_values = true)]
+    condition: Option<String>,
+    /// How many trials --where may try
+    #[arg(long, value_name = "N", default_value = "1M")]
+    trials: String,
+    /// The seed of the dice; another gives another trial
+    #[arg(long, value_name = "S", default_value_t = 1)]
+    seed: u64,
+    /// Threads for --where, which change no result [default: all cores]
+    #[arg(long, value_name = "N")]
+    threads: Option<usize>,
+}
+
+impl Arguments {
+    pub fn run(&self) -> Result<Status> {
+        let sweep = self
+            .settings
+            .iter()
+            .try_fold(Sweep::new(Rule::load(&self.rule)?), |sweep, setting| sweep.vary(setting))?;
+        if let Some(swept) =
+            sweep.grid.dimensions.iter().find(|dimension| dimension.values.len() > 1)
+        {
+            return Err(Error::input(format!("one trial needs one value of `{}`", swept.name))
+                .help(format!("write `{}={}`", swept.name, swept.values[0])));
+        }
+        let (rule, cell) = (sweep.rule(), sweep.grid.values(0)?);
+        if let Some(requirement) = trace::unmet_requirement(rule, &cell)? {
+            return Err(Error::at(
+                &requirement.condition.span,
+                format!("these values break a requirement: {}", requirement.reason),
+            ));
+        }
+        let options = Options {
+            effort: Effort::parse_trials(&self.trials)?,
+            threads: self.threads,
+            ..Options::default()
+        };
+        let (run, most) = (Run::new(&options)?, options.effort.most_trials());
+        let number = match &self.condition {
+            None => 0,
+            Some(text) => {
+                let condition = rule::condition(
+                    rule,
+                    &syntax::parse_expression(&Span::whole(&Source::new(
+                        "--where",
+                        text.as_str(),
+                    )))?,
+                )?;
+                let Some(number) = run.install(|| self.search(rule, &cell, &condition, most))?
+                else {
+                    console::note(format!(
+                        "None of {} had {text}. It may be impossible, or need more `--trials`.",
+                        words::counted(most, "trial")
+                    ));
+                    return Ok(Status::Done);
+                };
+                console::note(format!(
+                    "Trial {} is the first with {text}.",
+                    words::thousands(number + 1)
+                ));
+                number
+            }
+        };
+        let (story, ending) = run.install(|| self.tell(rule, &cell, number));
+        console::print(&story)?;
+        ending.map(|()| Status::Done)
+    }
+
+    /// The first trial in which the condition holds, or which goes wrong.
+    fn search(
+        &self,
+        rule: &Rule,
+        cell: &[Value],
+        condition: &Expr,
+        most: u64,
+    ) -> Result<Option<u64>> {
+        let test = |number| {
+            let mut dice = SeededDice::new(self.seed, number);
+            let mut trial = Trial::new(rule, cell, &mut dice);
+            if trial.run().is_err() {
+                return Some(Ok(number));
+            }
+            // A condition on an output that this trial lacks does not hold in it.
+            match trial.holds(condition) {
+                Err(_) if trial.missed_an_output() => None,
+                holds => holds.map(|holds| holds.then_some(number)).transpose(),
+            }
+        };
+        let mut stretches =
+            (0..most).step_by(STRETCH as usize).map(|start| start..most.min(start + STRETCH));
+        stretches.find_map(|stretch| stretch.into_par_iter().find_map_first(test)).transpose()
+    }
+
+    /// The story as far as the trial got, and how it ended.
+    fn tell(&self, rule: &Rule, cell: &[Value], number: u64) -> (String, Result<()>) {
+        let mut dice = SeededDice::new(self.seed, number);
+        let mut trial = Trial::new(rule, cell, &mut dice).with_journal();
+        let ending = trial.run();
+        let mut story = TextTable::default().right("line").left("what happened");
+        for entry in trial.take_journal() {
+            let source = &entry.span.source.name;
+            let line = if source == rule.name() {
+                entry.span.line().to_string()
+            } else {
+                format!("{source}:{}", entry.span.line())
+            };
+            story.add([line, format!("{}{}", "  ".repeat(entry.depth), entry.text)]);
+        }
+        let mut outputs = TextTable::default().left("output").left("value");
+        for output in &rule.outputs {
+            let missing = || {
+                format!(
+                    "not recorded (only when {})",
+                    output.when.as_ref().map_or(String::new(), |when| when.span.one_line())
+                )
+            };
+            outputs.add([
+                output.name.text().to_owned(),
+                trial.output(output).map_or_else(missing, |value| value.to_string()),
+            ]);
+        }
+        let parts = [
+            Some(story).filter(|story| !story.is_empty()),
+            Some(outputs).filter(|_| ending.is_ok()),
+        ];
+        (
+            parts
+                .into_iter()
+                .flatten()
+                .map(|table| table.to_string())
+                .collect::<Vec<_>>()
+                .join("\n"),
+            ending,
+        )
+    }
+}

@@ -1,0 +1,82 @@
+//! The command line: one module for each command.
+
+mod authoring;
+mod console;
+mod explain;
+mod options;
+mod progress;
+mod roll;
+mod rules;
+mod run;
+mod study;
+mod sweep;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::base::{Error, ErrorKind};
+use crate::store;
+
+/// Odds and balance for tabletop games: write a dice rule, sweep its modifiers, get tables and charts.
+#[derive(Parser)]
+#[command(name = "oddsmith", version, arg_required_else_help = true, max_term_width = 110)]
+struct CommandLine {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Run(run::Arguments),
+    Sweep(sweep::Arguments),
+    Roll(roll::Arguments),
+    Rules(rules::Arguments),
+    Explain(explain::Arguments),
+    #[command(flatten)]
+    Study(study::Command),
+    #[command(flatten)]
+    Authoring(authoring::Command),
+}
+
+/// How a command ended. Of several, the greatest counts.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Status {
+    Done = 0,
+    TargetMissed = 1,
+    WrongInput = 2,
+    MachineFailed = 3,
+    Interrupted = 130,
+}
+
+impl Status {
+    /// Prints an error, and gives the status for it.
+    fn reporting(error: &Error) -> Self {
+        console::note_lines(&error.to_string());
+        match error.kind() {
+            ErrorKind::Input => Self::WrongInput,
+            ErrorKind::Machine => Self::MachineFailed,
+        }
+    }
+}
+
+/// Runs the program on the process's arguments.
+pub fn main() -> ExitCode {
+    let CommandLine { command } = CommandLine::parse();
+    // Without the handler Ctrl-C still ends the program, only not always between two folders.
+    _ = ctrlc::set_handler(|| {
+        let _no_folder_half_replaced = store::hold_for_exit();
+        console::note_lines("\ninterrupted");
+        std::process::exit(Status::Interrupted as i32);
+    });
+    let status = match command {
+        Command::Run(arguments) => arguments.run(),
+        Command::Sweep(arguments) => arguments.run(),
+        Command::Roll(arguments) => arguments.run(),
+        Command::Rules(arguments) => arguments.run(),
+        Command::Explain(arguments) => arguments.run(),
+        Command::Study(command) => command.run(),
+        Command::Authoring(command) => command.run(),
+    };
+    ExitCode::from(status.unwrap_or_else(|error| Status::reporting(&error)) as u8)
+}

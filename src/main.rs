@@ -1,0 +1,5 @@
+//! The `oddsmith` program.
+
+fn main() -> std::process::ExitCode {
+    oddsmith::run_command_line()
+}

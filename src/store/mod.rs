@@ -1,0 +1,9 @@
+//! The files that a run leaves, and putting them in place without losing any.
+
+mod bundle;
+mod folder;
+mod manifest;
+
+pub use bundle::Bundle;
+pub use folder::{Folder, hold_for_exit};
+pub use manifest::{Provenance, manifest};

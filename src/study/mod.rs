@@ -1,0 +1,1 @@
+//! Questions put to a rule: compare, sensitivity, tune and check.
