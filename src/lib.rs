@@ -66,6 +66,13 @@ mod analysis;
 #[cfg(feature = "cli")]
 mod cli;
 
+#[cfg(feature = "internals")]
+#[doc(hidden)]
+pub mod internals;
+
+#[cfg(test)]
+mod engine_tests;
+
 pub use base::{Error, ErrorKind, Result};
 #[cfg(feature = "cli")]
 #[doc(hidden)]

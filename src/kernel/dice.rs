@@ -9,7 +9,7 @@ use bytemuck::{Pod, cast_slice, cast_slice_mut};
 use rand_xoshiro::rand_core::Rng;
 
 use super::InstructionSet;
-use super::column::{Lane, Lanes, Same};
+use super::column::{Column, Lane, Lanes, Same};
 use super::program::Pairing;
 use super::random::Stream;
 
@@ -92,6 +92,20 @@ fn redraw<D: Draw>(stream: &Stream, index: usize, outcomes: D) -> D {
 pub fn roll<T: Lane>(
     set: InstructionSet,
     scheme: Scheme,
+    stream: &mut Stream,
+    scratch: &mut Column,
+    out: &mut [T],
+    sides: u64,
+    lowest: i64,
+) {
+    let words = scratch.lanes_mut(scheme.words(out.len()));
+    stream.fill(set, words);
+    faces_of(set, scheme, stream, words, out, sides, lowest);
+}
+
+fn faces_of<T: Lane>(
+    set: InstructionSet,
+    scheme: Scheme,
     stream: &Stream,
     words: &[u64],
     out: &mut [T],
@@ -119,6 +133,19 @@ pub fn roll<T: Lane>(
 
 /// Dice with sides of their own, numbered from 1.
 pub fn roll_varying<T: Lane>(
+    set: InstructionSet,
+    scheme: Scheme,
+    stream: &mut Stream,
+    scratch: &mut Column,
+    out: &mut [T],
+    sides: &[T],
+) {
+    let words = scratch.lanes_mut(scheme.words(out.len()));
+    stream.fill(set, words);
+    varying_faces_of(set, scheme, stream, words, out, sides);
+}
+
+fn varying_faces_of<T: Lane>(
     set: InstructionSet,
     scheme: Scheme,
     stream: &Stream,
@@ -243,14 +270,22 @@ mod tests {
             .for_each(|(word, draw)| *word = draw);
         if scheme == Scheme::TwoFrom16 {
             let mut out = vec![0_u16; 1 << 16];
-            roll::<i8>(set, scheme, &Stream::new(key), &words, cast_slice_mut(&mut out), sides, 1);
+            faces_of::<i8>(
+                set,
+                scheme,
+                &Stream::new(key),
+                &words,
+                cast_slice_mut(&mut out),
+                sides,
+                1,
+            );
             return cast_slice::<u16, i8>(&out)
                 .chunks(2)
                 .map(|pair| vec![pair[0].into(), pair[1].into()])
                 .collect();
         }
         let mut out = vec![0_i16; 1 << 16];
-        roll(set, scheme, &Stream::new(key), &words, &mut out, sides, 1);
+        faces_of(set, scheme, &Stream::new(key), &words, &mut out, sides, 1);
         out.into_iter().map(|face| vec![face]).collect()
     }
 
@@ -316,8 +351,8 @@ mod tests {
             .collect();
         for set in InstructionSet::available() {
             let (mut fixed, mut varying) = ([0_i16; 256], [0_i16; 256]);
-            roll(set, Scheme::OneFrom32, &Stream::new(1), &words, &mut fixed, 1000, 1);
-            roll_varying(
+            faces_of(set, Scheme::OneFrom32, &Stream::new(1), &words, &mut fixed, 1000, 1);
+            varying_faces_of(
                 set,
                 Scheme::OneFrom32,
                 &Stream::new(1),

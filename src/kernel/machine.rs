@@ -137,11 +137,10 @@ impl<'p> Machine<'p> {
             Pairing::Independent => stream.get_or_insert_with(|| keyed(die.place.0)),
             Pairing::Paired => stream.insert(keyed(die.place.0.wrapping_add(self.pass_key))),
         };
-        let words = self.scratch.lanes_mut(die.scheme.words(self.columns.len));
-        stream.fill(set, words);
+        let scratch = &mut self.scratch;
         with_lane!(to.width, T => self.columns.write(to, |columns, out: &mut [T]| match sides {
-            Input::Const(sides) => dice::roll(set, die.scheme, stream, words, out, sides.max(1) as u64, lowest),
-            Input::Column(sides) => dice::roll_varying(set, die.scheme, stream, words, out, columns.lanes(sides)),
+            Input::Const(sides) => dice::roll(set, die.scheme, stream, scratch, out, sides.max(1) as u64, lowest),
+            Input::Column(sides) => dice::roll_varying(set, die.scheme, stream, scratch, out, columns.lanes(sides)),
         }));
     }
 

@@ -22,6 +22,8 @@ mod machine;
 mod ops;
 mod program;
 mod random;
+#[cfg(feature = "internals")]
+pub mod single_steps;
 mod tally;
 
 pub use isa::InstructionSet;

@@ -94,7 +94,7 @@ impl Counts {
     }
 
     /// Counts the values in the lanes of `mask`. Without one, in all.
-    fn add_column<T: Lane>(
+    pub(super) fn add_column<T: Lane>(
         &mut self,
         set: InstructionSet,
         values: &[T],

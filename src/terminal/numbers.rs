@@ -110,9 +110,13 @@ pub fn chance(estimate: &Estimate) -> String {
 
 /// A chance as wargamers write it: `9/36`, or `≈3.67/36` where that is not whole.
 pub fn out_of(chance: f64, fraction: Option<(u128, u128)>, of: u64) -> String {
+    let ways = chance * of as f64;
     match fraction.filter(|(_, bottom)| u128::from(of) % bottom == 0) {
         Some((top, bottom)) => format!("{}/{of}", top * (u128::from(of) / bottom)),
-        None => format!("≈{:.2}/{of}", chance * of as f64),
+        None if fraction.is_none() && ways >= 0.5 && (ways - ways.round()).abs() < 1e-12 => {
+            format!("{ways:.0}/{of}")
+        }
+        None => format!("≈{ways:.2}/{of}"),
     }
 }
 

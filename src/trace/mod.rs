@@ -105,6 +105,11 @@ impl<'a> Trial<'a> {
         self.missed_an_output
     }
 
+    #[cfg(test)]
+    pub fn passes(&self) -> u64 {
+        self.passes
+    }
+
     pub fn take_journal(&mut self) -> Vec<Entry> {
         self.journal.take().map(|journal| journal.entries).unwrap_or_default()
     }
