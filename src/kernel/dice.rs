@@ -13,8 +13,8 @@ use super::column::{Column, Lane, Lanes, Same};
 use super::program::Pairing;
 use super::random::Stream;
 
-/// A scheme is used only if it redraws at most about one draw in a thousand.
-const MOST_UNFAIR_OF_16_BITS: u64 = 64;
+/// With more unfair draws than this, redrawing them costs more than wider draws would.
+const MOST_UNFAIR_OF_16_BITS: u64 = 400;
 const MOST_SIDES_FOR_32_BITS: u64 = 1 << 22;
 /// Draws that are searched together for unfair ones.
 const BLOCK: usize = 64;
@@ -50,7 +50,6 @@ impl Scheme {
 }
 
 trait Draw: Pod + Ord {
-    const HIGHEST: Self;
     fn cut(word: u64) -> Self;
     fn wide(self) -> u64;
     /// The high and low halves of the product.
@@ -62,7 +61,7 @@ trait Draw: Pod + Ord {
 macro_rules! draws {
     ($($draw:ty => $double:ty),*) => {$(
         impl Draw for $draw {
-            const HIGHEST: Self = Self::MAX;
+
             #[inline(always)]
             fn cut(word: u64) -> Self { word as Self }
             #[inline(always)]
@@ -220,36 +219,37 @@ vectorised! {
     }
 }
 
-/// Two faces in the bytes of one word, and the low half that says whether the draw is fair.
+/// Two faces in the bytes of one word.
 #[inline(always)]
-fn pair(draw: u16, sides: u16, lowest: u8) -> (u16, u16) {
+fn pair(draw: u16, sides: u16, lowest: u8) -> u16 {
     let (first, rest) = draw.times(sides);
-    let (second, rest) = rest.times(sides);
-    let [first, second] = [first, second].map(|face| face.wrapping_add(lowest.into()));
-    ((first & 0xff) | (second << 8), rest)
+    let [first, second] = [first, rest.times(sides).0].map(|face| face.wrapping_add(lowest.into()));
+    (first & 0xff) | (second << 8)
 }
 
-vectorised! {
-    fn roll_pairs[](stream: &Stream, draws: &[u16], out: &mut [u16], sides: u16, lowest: u8) {
-        let len = out.len() & !(2 * BLOCK - 1);
-        let (outcomes, mut least) = (sides * sides, u16::HIGHEST);
-        for (out, draw) in out[..len].iter_mut().zip(&draws[..len]) {
-            let (faces, rest) = pair(*draw, sides, lowest);
-            (*out, least) = (faces, least.min(rest));
-        }
-        let unfair = u16::unfair(outcomes);
-        if least >= unfair {
-            return;
-        }
-        for (block, draws) in draws[..len].as_chunks::<BLOCK>().0.iter().enumerate() {
-            if draws.iter().fold(u16::HIGHEST, |least, draw| least.min(draw.wrapping_mul(outcomes))) < unfair {
-                for (offset, _) in draws.iter().enumerate().filter(|(_, draw)| draw.wrapping_mul(outcomes) < unfair) {
-                    let index = block * BLOCK + offset;
-                    out[index] = pair(redraw(stream, index, outcomes), sides, lowest).0;
-                }
+fn roll_pairs(
+    set: InstructionSet,
+    stream: &Stream,
+    draws: &[u16],
+    out: &mut [u16],
+    sides: u16,
+    lowest: u8,
+) {
+    let (outcomes, unfair) = (sides * sides, u16::unfair(sides * sides));
+    let redo = |index| pair(redraw(stream, index, outcomes), sides, lowest);
+    by_hand_or!(set, pairs_512, pairs_256, (draws, out, sides, lowest, unfair, redo), {
+        for (block, (draws, out)) in
+            draws.as_chunks::<BLOCK>().0.iter().zip(out.as_chunks_mut::<BLOCK>().0).enumerate()
+        {
+            let is_unfair = |offset: &usize| draws[*offset].wrapping_mul(outcomes) < unfair;
+            out.iter_mut().zip(draws).for_each(|(out, draw)| *out = pair(*draw, sides, lowest));
+            if (0..BLOCK).fold(false, |any, offset| any | is_unfair(&offset)) {
+                (0..BLOCK)
+                    .filter(is_unfair)
+                    .for_each(|offset| out[offset] = redo(BLOCK * block + offset));
             }
         }
-    }
+    });
 }
 
 #[cfg(test)]

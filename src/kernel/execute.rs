@@ -77,7 +77,13 @@ impl Columns<'_> {
             }
             Instruction::Blend { to, mask, from } => {
                 with_lane!(to.width, T => self.write(to, |columns, out| {
-                    with_input!(columns, from, T, from => ops::blend(set, out, columns.lanes(mask), from));
+                    ops::blend::<T>(set, out, columns.lanes(mask), columns.lanes(from));
+                }))
+            }
+            Instruction::Accumulate { to, mask, from } => {
+                with_lane!(to.width, T => self.write(to, |columns, out: &mut [T]| match from {
+                    Input::Column(from) if from.width == Width::I8 => ops::accumulate(set, out, columns.lanes(mask), columns.lanes::<i8>(from)),
+                    _ => with_input!(columns, from, T, from => ops::accumulate(set, out, columns.lanes(mask), from)),
                 }))
             }
             Instruction::Shuffle { to, index, ref table } => {

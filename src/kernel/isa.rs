@@ -107,3 +107,18 @@ macro_rules! vectorised {
         }
     };
 }
+
+/// Calls a function of the `x86` module where the instruction set has one, and else runs the block.
+macro_rules! by_hand_or {
+    ($set:expr, $avx512:ident, $avx2:ident, $arguments:tt, $portable:block) => {
+        match $set.level() {
+            // SAFETY: an `InstructionSet` of this level exists only if its features were detected.
+            #[cfg(target_arch = "x86_64")]
+            $crate::kernel::isa::Level::Avx512 => unsafe { $crate::kernel::x86::$avx512 $arguments },
+            // SAFETY: likewise.
+            #[cfg(target_arch = "x86_64")]
+            $crate::kernel::isa::Level::Avx2 => unsafe { $crate::kernel::x86::$avx2 $arguments },
+            _ => $portable,
+        }
+    };
+}

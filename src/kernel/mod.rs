@@ -25,6 +25,8 @@ mod random;
 #[cfg(feature = "internals")]
 pub mod single_steps;
 mod tally;
+#[cfg(target_arch = "x86_64")]
+mod x86;
 
 pub use isa::InstructionSet;
 pub use machine::Machine;

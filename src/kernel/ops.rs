@@ -33,11 +33,22 @@ vectorised! {
 
 vectorised! {
     /// Overwrites the lanes of the mask.
-    pub fn blend[T: Lane](out: &mut [T], mask: &[i8], new: impl Lanes<T>) {
+    pub fn blend[T: Lane](out: &mut [T], mask: &[i8], new: &[T]) {
         let len = granular(out.len());
-        let (out, mask, new) = (&mut out[..len], &mask[..len], new.cut(len));
+        let (out, mask, new) = (&mut out[..len], &mask[..len], &new[..len]);
         for index in 0..len {
-            out[index] = choose(mask[index] != 0, new.at(index), out[index]);
+            out[index] = choose(mask[index] != 0, new[index], out[index]);
+        }
+    }
+}
+
+vectorised! {
+    /// Adds to the lanes of the mask.
+    pub fn accumulate[T: Lane, From: Lane](out: &mut [T], mask: &[i8], from: impl Lanes<From>) {
+        let len = granular(out.len());
+        let (out, mask, from) = (&mut out[..len], &mask[..len], from.cut(len));
+        for index in 0..len {
+            out[index] = out[index].plus(T::wrap(choose(mask[index] != 0, from.at(index), From::wrap(0)).wide()));
         }
     }
 }

@@ -94,6 +94,12 @@ pub enum Instruction {
     Blend {
         to: Name,
         mask: Name,
+        from: Name,
+    },
+    /// Adds to the lanes of the mask. `from` is of the same width, or bytes.
+    Accumulate {
+        to: Name,
+        mask: Name,
         from: Input,
     },
     /// Exchanges two columns, which moves a value without copying it.

@@ -245,17 +245,15 @@ vectorised! {
     }
 }
 
-vectorised! {
-    fn count_equal[](bytes: &[i8], value: i8) -> u64 {
+fn count_equal(set: InstructionSet, bytes: &[i8], value: i8) -> u64 {
+    by_hand_or!(set, count_equal_512, count_equal_256, (bytes, value), {
         // A batch has too few rows to overflow a byte.
         let mut counts = [0_u8; 64];
         for row in bytes.as_chunks::<64>().0 {
-            for lane in 0..64 {
-                counts[lane] += u8::from(row[lane] == value);
-            }
+            counts.iter_mut().zip(row).for_each(|(count, byte)| *count += u8::from(*byte == value));
         }
-        counts.into_iter().map(u32::from).sum::<u32>().into()
-    }
+        counts.into_iter().map(u16::from).sum::<u16>().into()
+    })
 }
 
 vectorised! {

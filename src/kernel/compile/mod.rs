@@ -1,15 +1,15 @@
 //! From a plan's steps to instructions: widths, conversions between them, and masks for loops.
 
+mod loops;
+
 use super::BATCH;
 use super::allocate::Allocator;
 use super::column::Width;
 use super::dice::Scheme;
 use super::lookup::ByteTable;
-use super::program::{
-    CheckCode, Die, Input, Instruction, LoopCode, Name, Pairing, Program, RecordCode,
-};
+use super::program::{CheckCode, Die, Input, Instruction, Name, Pairing, Program, RecordCode};
 use crate::base::{Error, Result, limits};
-use crate::plan::{Binary, Loop, Op, Operand, Plan, Range, Reg, Step};
+use crate::plan::{Binary, Op, Operand, Plan, Range, Reg, Step};
 use crate::rule::code::Place;
 
 struct Compiler<'p> {
@@ -163,8 +163,8 @@ impl Compiler<'_> {
         self.names[reg.index()][width as usize] = Some(name);
     }
 
-    fn steps(&mut self, steps: &[Step]) {
-        let mut steps = steps.iter().peekable();
+    fn steps<'s>(&mut self, steps: impl IntoIterator<Item = &'s Step>) {
+        let mut steps = steps.into_iter().peekable();
         while let Some(step) = steps.next() {
             match step {
                 Step::Set(reg, op) => {
@@ -260,6 +260,9 @@ impl Compiler<'_> {
                 (range.low..=range.high).map(|top| Divide.apply(top, divisor)).collect(),
             );
         }
+        // No instruction set multiplies bytes.
+        let (binary, b) =
+            if (binary, b) == (Multiply, Operand::Const(2)) { (Add, a) } else { (binary, b) };
         let widest = self.width(a).max(self.width(b));
         let (width, result) = match binary {
             // These are right modulo the width, even if a side does not fit it.
@@ -317,68 +320,5 @@ impl Compiler<'_> {
     fn pair(&mut self, [values, whens]: [[Operand; 2]; 2]) -> [Name; 4] {
         let width = self.width(values[0]).max(self.width(values[1]));
         [values[0], values[1], whens[0], whens[1]].map(|operand| self.column(operand, width))
-    }
-
-    fn looped(&mut self, step: &Step, inner: &Loop) {
-        for carried in &inner.carried {
-            let name = self.copy(self.own(carried.first), self.width(Operand::Reg(carried.reg)));
-            self.define(carried.reg, name);
-        }
-        let (outer, live) = (self.active, self.own(inner.live));
-        let active = self.make(Width::I8, [Input::Column(outer), live], |to| Instruction::Binary {
-            to,
-            binary: Binary::Min,
-            a: outer,
-            b: live,
-            mirrored: false,
-        });
-        let (before, conversions, start) =
-            (std::mem::take(&mut self.code), self.conversions.len(), self.allocator.start_loop());
-        self.active = active;
-        self.steps(&inner.head);
-        let condition = self.own(inner.condition);
-        self.touch([condition, Input::Column(active)]);
-        self.allocator.tick();
-        let head = std::mem::take(&mut self.code);
-        self.steps(&inner.body);
-
-        // All new values are secured before any old one is overwritten.
-        let mut moves: Vec<(Reg, Name, Input)> = Vec::new();
-        for carried in
-            inner.carried.iter().filter(|carried| carried.next != Operand::Reg(carried.reg))
-        {
-            let to = self.column(Operand::Reg(carried.reg), self.width(Operand::Reg(carried.reg)));
-            let mut from = self.input(carried.next, to.width);
-            let is_own = matches!(from, Input::Column(name) if self.allocator.is_made_in(name, &start))
-                && moves.iter().all(|(.., other)| *other != from);
-            if !is_own {
-                from = Input::Column(self.copy(from, to.width));
-            }
-            moves.push((carried.reg, to, from));
-        }
-        let mut inner_reads = vec![0; self.reads.len()];
-        step.for_each_read(&mut |reg| inner_reads[reg.index()] += 1);
-        for (reg, to, from) in moves {
-            // A trial that has left must keep its values only if something reads them later.
-            let must_keep = inner.condition != Operand::Const(1)
-                && self.reads[reg.index()] > inner_reads[reg.index()];
-            let instruction = match from {
-                Input::Column(from) if !must_keep => Instruction::Swap(to, from),
-                _ => Instruction::Blend { to, mask: active, from },
-            };
-            self.push([Input::Column(to), from, Input::Column(active)], instruction);
-        }
-
-        self.allocator.end_loop(&start);
-        for (reg, width) in self.conversions.drain(conversions..) {
-            self.names[reg.index()][width as usize] = None;
-        }
-        let body = std::mem::replace(&mut self.code, before);
-        self.active = outer;
-        let Loop { passes, stride, weight, ref span, .. } = *inner;
-        self.code.push(Instruction::Loop(
-            LoopCode { active, passes, head, condition, body, stride, weight, span: span.clone() }
-                .into(),
-        ));
     }
 }
