@@ -1,0 +1,14 @@
+//! The two games that ship with the program: their rules, their analyses and the gallery.
+
+#[path = "../common/mod.rs"]
+mod common;
+
+#[macro_use]
+mod enumeration;
+
+mod dba_battle;
+mod dba_campaign;
+mod dba_terrain;
+mod eia_forces;
+mod eia_unrest;
+mod shipped;
