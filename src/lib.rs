@@ -55,6 +55,9 @@ mod figure;
 mod terminal;
 
 #[cfg(feature = "cli")]
+mod answer;
+
+#[cfg(feature = "cli")]
 mod report;
 
 #[cfg(feature = "cli")]

@@ -5,6 +5,7 @@ mod find;
 mod node;
 mod publish;
 mod read;
+mod read_studies;
 mod studies;
 
 use std::sync::Arc;
@@ -14,8 +15,11 @@ use crate::figure::Figure;
 use crate::sweep::{Options, Sweep};
 pub use find::{Located, find};
 pub use publish::publish;
+pub use studies::{Studies, Study, for_studies};
 
 pub struct Analysis {
+    /// That of its file, or else of its rule.
+    pub name: String,
     pub title: String,
     pub description: String,
     /// Its file, unless it was given on the command line.
@@ -24,6 +28,7 @@ pub struct Analysis {
     pub options: Options,
     /// Without any, fitting ones are chosen.
     pub figures: Vec<Figure>,
+    pub studies: Studies,
 }
 
 impl Analysis {
@@ -37,12 +42,14 @@ impl Analysis {
             .trim_end_matches(['.', ' '])
             .to_owned();
         Self {
+            name: rule.name().to_owned(),
             title,
             description: String::new(),
             source: None,
             sweep,
             options,
             figures: Vec::new(),
+            studies: Studies::default(),
         }
     }
 }

@@ -1,12 +1,12 @@
 //! Reads an analysis file, and checks all that can be checked before rolling.
 
 use super::node::{self, Fields, Node};
-use super::{Analysis, Located, charts};
+use super::{Analysis, Located, charts, read_studies};
 use crate::base::{Error, Result, Span, Value};
 use crate::rule::{Measure, Param, Rule};
 use crate::sweep::{Effort, Options, Sweep};
 
-const KEYS: [&str; 13] = [
+const KEYS: [&str; 16] = [
     "title",
     "description",
     "rule",
@@ -19,6 +19,9 @@ const KEYS: [&str; 13] = [
     "sweep",
     "measures",
     "chart",
+    "compare",
+    "sensitivity",
+    "tune",
     "target",
 ];
 
@@ -33,6 +36,7 @@ impl Located {
             sweep(Sweep::new(rule.blame(Rule::load_from(&self.origin(), rule.text()?))?), &fields)?;
         let options = options(&fields)?;
         Ok(Analysis {
+            name: self.name.clone(),
             title: fields.text("title")?.unwrap_or_else(|| self.name.clone()),
             description: fields.text("description")?.unwrap_or_default(),
             figures: fields
@@ -40,6 +44,7 @@ impl Located {
                 .iter()
                 .map(|chart| charts::figure(chart, &sweep, options.view))
                 .collect::<Result<_>>()?,
+            studies: read_studies::studies(&fields, &sweep, &self.origin())?,
             source: Some(source.clone()),
             sweep,
             options,

@@ -1,5 +1,9 @@
 //! One cell, from its parameter values to its distributions and measures.
 
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use rayon::prelude::*;
+
 use super::engines::{Findings, Run};
 use super::{Options, Sweep};
 use crate::base::{Result, Value};
@@ -48,7 +52,35 @@ fn plan(sweep: &Sweep, outputs: &[usize], values: &[Value], pools: Pools) -> Res
     Ok(planner.finish())
 }
 
+impl Run<'_> {
+    /// Works through a list in parallel. Of several errors, it is always the first that is returned.
+    pub fn each<T: Sync, U: Send>(
+        &self,
+        items: &[T],
+        work: impl Fn(&T) -> Result<U> + Sync,
+    ) -> Result<Vec<U>> {
+        self.expect_cells(items.len());
+        let first_failure = AtomicUsize::new(usize::MAX);
+        let visit = |(index, item)| {
+            (index <= first_failure.load(Relaxed))
+                .then(|| work(item).inspect_err(|_| _ = first_failure.fetch_min(index, Relaxed)))
+        };
+        let outcomes: Vec<_> = self.install(|| items.par_iter().enumerate().map(visit).collect());
+        outcomes.into_iter().flatten().collect()
+    }
+}
+
 impl Sweep {
+    /// The measures alone, at any parameter values.
+    pub(crate) fn measure_cell(&self, values: &[Value], run: &Run<'_>) -> Result<CellData> {
+        evaluate(self, &[], values, run)
+    }
+
+    /// A plan that records each measure's terms in turn, and nothing else.
+    pub(crate) fn plan_measures(&self, values: &[Value], pools: Pools) -> Result<Plan> {
+        plan(self, &[], values, pools)
+    }
+
     /// The name and kind of each record of a cell's plan.
     pub(super) fn records<'a>(
         &'a self,

@@ -1,0 +1,88 @@
+//! Exchange rates: how far one parameter must move to do what another change does.
+
+use super::paired::Difference;
+use super::setup::rounding;
+use crate::base::Value;
+
+/// The unit is followed for at most so many steps each way.
+const MOST_STEPS: usize = 32;
+
+/// The change in the unit parameter that would move the measure as far.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub struct Worth {
+    /// In the parameter's own numbers, and negative for a decrease.
+    pub amount: f64,
+    /// No value of the unit does as much, so this is at the rate of its first step.
+    pub extrapolated: bool,
+}
+
+/// The measure's change along the unit, as (change in the unit, change in the measure).
+pub struct Curve {
+    /// Upwards and downwards, each from (0, 0).
+    arms: [Vec<(f64, f64)>; 2],
+    /// By the first step that is clear of the noise, if it is the very first.
+    rate: Option<f64>,
+    moves: bool,
+}
+
+impl Curve {
+    /// Follows the unit from `start` until it has matched all `effects`. `step` goes on from a
+    /// value, up or down, and gives the next with its difference from the start.
+    pub fn follow(
+        start: &Value,
+        effects: &[f64],
+        step: impl Fn(&Value, bool) -> Option<(Value, Difference)>,
+    ) -> Self {
+        let number = |value: &Value| value.as_number().map_or(0.0, |number| number.to_f64());
+        let mut curve =
+            Self { arms: [vec![(0.0, 0.0)], vec![(0.0, 0.0)]], rate: None, moves: false };
+        let mut ends = [Some(start.clone()), Some(start.clone())];
+        for taken in 0..MOST_STEPS {
+            for (arm, end) in ends.iter_mut().enumerate() {
+                let Some((value, found)) = end.take().and_then(|end| step(&end, arm == 0)) else {
+                    continue;
+                };
+                let Some(change) = found.difference.best() else { continue };
+                let distance = number(&value) - number(start);
+                curve.arms[arm].push((distance, change));
+                if change != 0.0 && !found.is_within_noise() {
+                    curve.moves = true;
+                    curve.rate = curve.rate.or((taken == 0).then_some(change / distance));
+                }
+                *end = Some(value);
+            }
+            if curve.moves && effects.iter().all(|effect| curve.crossing(*effect).is_some()) {
+                break;
+            }
+        }
+        curve
+    }
+
+    /// Whether the unit has any effect that is not noise.
+    pub fn moves(&self) -> bool {
+        self.moves
+    }
+
+    pub fn worth(&self, effect: f64) -> Option<Worth> {
+        let matched = self.crossing(effect).map(|amount| Worth { amount, extrapolated: false });
+        let beyond = self.rate.map(|rate| Worth { amount: effect / rate, extrapolated: true });
+        matched.or(beyond).filter(|_| self.moves)
+    }
+
+    /// The nearest place at which the curve, straight between its points, reaches the effect.
+    fn crossing(&self, effect: f64) -> Option<f64> {
+        let is_met = |change: f64| (change - effect).abs() <= rounding(effect);
+        let between = |pair: &[(f64, f64)]| {
+            let [(near, low), (far, high)] = [pair[0], pair[1]];
+            match (is_met(low), is_met(high)) {
+                (true, _) => Some(near),
+                (_, true) => Some(far),
+                _ => ((low < effect) != (high < effect))
+                    .then(|| near + (far - near) * (effect - low) / (high - low)),
+            }
+        };
+        let crossings = self.arms.iter().filter_map(|arm| arm.windows(2).find_map(between));
+        crossings.min_by(|a, b| a.abs().total_cmp(&b.abs()))
+    }
+}
