@@ -1,6 +1,8 @@
 //! The DBA rules for one battle.
 
-use crate::enumeration::{Dice, assert_close, assert_plays_like, grade, intelligence, mean, side};
+use crate::enumeration::{
+    Dice, assert_close, assert_plays_like, grade, intelligence, mean, measure, side,
+};
 
 const RESULTS: [&str; 5] =
     ["enemy_initiative", "enemy_insight", "tie", "rome_insight", "rome_initiative"];
@@ -154,23 +156,25 @@ fn the_terrain_is_the_defenders_then_the_losers_and_always_the_provinces_against
 
 #[test]
 fn the_prelude_rolls_intelligence_once_for_all_its_rules() {
-    let impossible = [
-        r#"chance(delayed == "enemy" and initiative != "rome")"#,
-        r#"chance(pieces_chosen == 6 and (initiative == "nobody" or initiative == attacker))"#,
-    ];
+    let chance = |event: &str| measure("dba/prelude", "", &format!("chance({event})"));
+    assert_close(chance(r#"delayed == "enemy" and initiative == "rome""#), 11.0 / 108.0);
     // The defender has the initiative, and so a sixth pick, in half of the 18 rolls that double.
-    let expected =
-        [(impossible[0], 0.0), (impossible[1], 0.0), ("chance(pieces_chosen == 6)", 0.25)];
-    let mut options = oddsmith::Options::default();
-    options.method = oddsmith::Method::Exact;
-    for (measure, chance) in expected {
-        let sweep = crate::enumeration::sweep("dba/prelude", "").unwrap().measure(measure).unwrap();
-        let results = sweep.run(&options).unwrap();
-        assert_close(
-            results.cells().next().unwrap().measure(measure).unwrap().exact.unwrap(),
-            chance,
-        );
-    }
+    assert_close(chance("pieces_chosen == 6"), 9.0 / 36.0);
+    assert_close(
+        chance(r#"pieces_chosen == 6 and initiative != "nobody" and initiative != attacker"#),
+        9.0 / 36.0,
+    );
+}
+
+#[test]
+fn the_prelude_picks_from_the_terrain_of_the_side_that_defends() {
+    // A littoral hand has four pieces, and an arable one five.
+    let settings =
+        "intelligence_counts=false enemy_home=littoral roman_aggression=3 enemy_aggression=1";
+    assert_plays_like("dba/prelude", settings, |dice| match attacking_side(dice) {
+        1 => record!(terrain_of = "enemy", pieces_chosen = 4),
+        _ => record!(terrain_of = "province", pieces_chosen = 5),
+    });
 }
 
 #[test]

@@ -59,18 +59,23 @@ pub fn sweep(rule: &str, settings: &str) -> oddsmith::Result<Sweep> {
     settings.split_whitespace().try_fold(Sweep::new(Rule::load(rule)?), Sweep::vary)
 }
 
-pub fn try_to_solve(rule: &str, settings: &str) -> oddsmith::Result<Results> {
+fn exactly(sweep: Sweep) -> oddsmith::Result<Results> {
     let mut options = Options::default();
     options.method = Method::Exact;
-    sweep(rule, settings)?.run(&options)
+    sweep.run(&options)
 }
 
-pub fn solve(rule: &str, settings: &str) -> Results {
-    try_to_solve(rule, settings).unwrap_or_else(|error| panic!("{rule} {settings}\n{error}"))
+pub fn try_to_solve(rule: &str, settings: &str) -> oddsmith::Result<Results> {
+    exactly(sweep(rule, settings)?)
+}
+
+pub fn measure(rule: &str, settings: &str, measure: &str) -> f64 {
+    let results = exactly(sweep(rule, settings).unwrap().measure(measure).unwrap()).unwrap();
+    results.cells().next().unwrap().measure(measure).unwrap().exact.unwrap()
 }
 
 pub fn mean(rule: &str, settings: &str, output: &str) -> f64 {
-    solve(rule, settings).cells().next().unwrap().mean(output).unwrap().exact.unwrap()
+    measure(rule, settings, &format!("mean({output})"))
 }
 
 #[track_caller]
@@ -95,7 +100,8 @@ pub fn assert_plays_like(rule: &str, settings: &str, trial: impl Fn(&mut Dice) -
     }
     assert!(!expected.is_empty(), "the trial recorded nothing");
 
-    let results = solve(rule, settings);
+    let results =
+        try_to_solve(rule, settings).unwrap_or_else(|error| panic!("{settings}\n{error}"));
     let cell = results.cells().next().unwrap();
     for (output, chances) in expected {
         let recorded: f64 = chances.values().sum();

@@ -46,17 +46,31 @@ fn declarations<'a>(text: &'a str, words: &'a [&str]) -> impl Iterator<Item = (&
     })
 }
 
-/// The values to try for a parameter, given its declaration after the name. The default is last.
+/// Ends that a rule's requirements allow only together with another setting.
+const COMPANIONS: [(&str, &str); 12] = [
+    ("roman_allies=9", "roman_commands=10"),
+    ("enemy_allies=9", "enemy_commands=10"),
+    ("roman_allied_generals=9", "roman_generals=10"),
+    ("enemy_allied_generals=9", "enemy_generals=10"),
+    ("battle_length=1", "length_spread=0"),
+    ("length_spread=20", "battle_length=21"),
+    ("paltry_up_to=6", "difficult_from=7"),
+    ("difficult_from=1", "paltry_up_to=0"),
+    ("least_strength=12", "greatest_strength=12"),
+    ("greatest_strength=0", "least_strength=0"),
+    ("wounds_in_36=36", "deaths_in_36=0"),
+    ("deaths_in_36=36", "wounds_in_36=0"),
+];
+
+/// The two ends of a range, or else `all`, given a parameter's declaration after the name.
 fn ends(declaration: &str) -> Vec<String> {
-    let declaration = declaration.trim_start_matches("= ");
     let (default, domain) = declaration.split_once(" in ").unwrap_or((declaration, ""));
     let range = domain.split(" step ").next().unwrap().split_once("..");
-    let default = default.replace(' ', "");
-    match (range, default.starts_with('[')) {
-        (Some((low, high)), false) => vec![low.into(), high.into(), default],
-        (Some((low, high)), true) => vec![format!("[{low}]"), format!("[{high}]"), default],
+    match (range, default.contains('[')) {
+        (Some((low, high)), false) => vec![low.into(), high.into()],
+        (Some((low, high)), true) => vec![format!("[{low}]"), format!("[{high}]")],
         // The lists of terrain have tests of their own.
-        (None, true) => vec![default],
+        (None, true) => vec![],
         (None, false) => vec!["all".into()],
     }
 }
@@ -96,14 +110,14 @@ fn every_rule_runs_at_the_ends_of_each_parameters_domain() {
             }
         };
         for (param, values) in &params {
-            let mut values = values.clone();
-            values.sort();
-            values.dedup();
-            assert_runs(&format!("{param}={}", values.join(",")), false);
+            for setting in values.iter().map(|value| format!("{param}={value}")) {
+                let companion = COMPANIONS.iter().find(|(end, _)| *end == setting);
+                assert_runs(&format!("{setting} {}", companion.map_or("", |(_, it)| it)), false);
+            }
         }
         // All ranges at one end together, which a rule's requirements may forbid.
         for end in [0, 1] {
-            let ranges = params.iter().filter(|(_, values)| values.len() == 3);
+            let ranges = params.iter().filter(|(_, values)| values.len() == 2);
             let corner: String =
                 ranges.map(|(param, values)| format!("{param}={} ", values[end])).collect();
             assert_runs(&corner, true);
