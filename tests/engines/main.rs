@@ -1,0 +1,11 @@
+//! The engines, through the library.
+
+mod baselines;
+#[path = "../../benches/kernel/by_hand.rs"]
+mod by_hand;
+mod exact;
+mod figures;
+mod intervals;
+mod language;
+mod reproducible;
+mod support;
