@@ -168,3 +168,12 @@ fn every_analysis_runs_and_is_titled_with_its_question() {
         assert!(files.iter().any(|file| file.as_str().unwrap().ends_with(".svg")), "{stem}");
     }
 }
+
+#[test]
+fn every_shipped_target_is_met() {
+    let verdicts = Sandbox::new().ok(&["check", "--format", "csv"]).rows();
+    assert!(!verdicts.is_empty());
+    for row in verdicts {
+        assert_eq!(row["verdict"], "met", "{row:?}");
+    }
+}
