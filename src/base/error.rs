@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 
 use super::{Span, words};
 
@@ -99,7 +99,9 @@ impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Details { message, span, notes, help, .. } = &*self.0;
         let mut group = Group::with_title(Level::ERROR.primary_title(words::printable(message)));
-        if let Some(Span { source, range }) = span {
+        if let Some(cell) = span.as_ref().filter(|span| span.source.is_cell) {
+            group = group.element(Origin::path(&cell.source.name));
+        } else if let Some(Span { source, range }) = span {
             let marked = AnnotationKind::Primary.span(range.clone());
             group =
                 group.element(Snippet::source(&source.text).path(&source.name).annotation(marked));

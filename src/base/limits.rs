@@ -20,6 +20,8 @@ pub const SIDES: i64 = 1_000_000_000;
 pub const LIST_LENGTH: usize = 256;
 /// Rows or columns of a table.
 pub const TABLE_KEYS: usize = 1_000;
+/// Rows times columns of a spreadsheet.
+pub const SHEET_CELLS: usize = 250_000;
 /// Loop passes, explosions and rerolls in one trial, together.
 pub const PASSES: u64 = 1_000_000;
 /// Distinct values of one output in one cell.

@@ -10,11 +10,17 @@ pub struct Source {
     /// What messages call it.
     pub name: String,
     pub text: String,
+    /// It is one cell of a spreadsheet, whose name says where, so it has no lines to count.
+    pub is_cell: bool,
 }
 
 impl Source {
     pub fn new(name: impl Into<String>, text: impl Into<String>) -> Arc<Self> {
-        Arc::new(Self { name: name.into(), text: text.into() })
+        Arc::new(Self { name: name.into(), text: text.into(), is_cell: false })
+    }
+
+    pub fn cell(name: String, text: &str) -> Arc<Self> {
+        Arc::new(Self { name, text: text.into(), is_cell: true })
     }
 }
 
@@ -63,6 +69,10 @@ impl PartialEq for Span {
 
 impl fmt::Debug for Span {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}:{}", self.source.name, self.line())
+        if self.source.is_cell {
+            f.write_str(&self.source.name)
+        } else {
+            write!(f, "{}:{}", self.source.name, self.line())
+        }
     }
 }

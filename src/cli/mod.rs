@@ -1,6 +1,7 @@
 //! The command line: one module for each command.
 
 mod authoring;
+mod bench;
 mod console;
 mod explain;
 mod options;
@@ -37,6 +38,7 @@ enum Command {
     Study(study::Command),
     #[command(flatten)]
     Authoring(authoring::Command),
+    Bench(bench::Arguments),
 }
 
 /// How a command ended. Of several, the greatest counts.
@@ -75,6 +77,7 @@ pub fn main() -> ExitCode {
         Command::Roll(arguments) => arguments.run(),
         Command::Rules(arguments) => arguments.run(),
         Command::Explain(arguments) => arguments.run(),
+        Command::Bench(arguments) => arguments.run(),
         Command::Study(command) => command.run(),
         Command::Authoring(command) => command.run(),
     };

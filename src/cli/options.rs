@@ -1,8 +1,10 @@
 //! The options that several commands share.
 
+use std::path::Path;
+
 use clap::{Args, ValueEnum};
 
-use crate::base::Result;
+use crate::base::{Error, Result};
 use crate::sweep::{Effort, Method, Options};
 use crate::table::FileFormat;
 
@@ -90,6 +92,15 @@ impl Format {
             Self::Markdown => Some(FileFormat::Markdown),
             Self::Parquet => Some(FileFormat::Parquet),
         }
+    }
+
+    /// Parquet is no text, so it needs a folder to go to.
+    pub fn check_printable(self, folder: Option<&Path>) -> Result<()> {
+        if self == Self::Parquet && folder.is_none() {
+            return Err(Error::input("Parquet cannot be printed")
+                .help("write it to a folder with `--out DIR`"));
+        }
+        Ok(())
     }
 
     /// What a folder gets: CSV and Parquet, unless one format is asked for.

@@ -133,9 +133,10 @@ impl<'r> Planner<'r> {
                 self.check(self.slots.get(*when).single().int, || Fault::NotRecorded, &[]);
                 self.slots.get(*slot).clone()
             }
-            ExprKind::Fixed(call) => {
-                let outer = std::mem::replace(&mut self.folding, true);
-                let value = self.expression(call);
+            ExprKind::Call { body, fixed } => {
+                let outer = self.folding;
+                self.folding |= fixed;
+                let value = self.expression(body);
                 self.folding = outer;
                 value?
             }

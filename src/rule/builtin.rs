@@ -18,6 +18,15 @@ pub fn analyses() -> Vec<(String, &'static str)> {
     with_extension("toml")
 }
 
+/// The text of a built-in spreadsheet, by its file's name.
+pub fn sheet(path: &str) -> Option<&'static str> {
+    let stem = path.rsplit('/').next()?.strip_suffix(".csv")?;
+    with_extension("csv")
+        .into_iter()
+        .find(|(name, _)| name.rsplit('/').next() == Some(stem))
+        .map(|(_, text)| text)
+}
+
 fn with_extension(extension: &str) -> Vec<(String, &'static str)> {
     let mut found = Vec::new();
     for game in FILES.dirs() {

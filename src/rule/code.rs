@@ -89,8 +89,11 @@ pub enum ExprKind {
         slot: Slot,
         when: Slot,
     },
-    /// A call that depends on parameters alone, so that it has one value in each cell.
-    Fixed(Box<Expr>),
+    /// A call, written out. A `fixed` one depends on parameters alone, and has one value in a cell.
+    Call {
+        body: Box<Expr>,
+        fixed: bool,
+    },
     Block(Vec<Statement>, Box<Expr>),
     If(Box<Expr>, Box<Expr>, Box<Expr>),
     Not(Box<Expr>),

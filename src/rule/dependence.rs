@@ -118,7 +118,7 @@ fn parts(expr: &Expr) -> Vec<&Expr> {
     use ExprKind::*;
     match &expr.kind {
         Constant(_) | Param(_) | Read(_) | Recorded { .. } => Vec::new(),
-        Fixed(x) | Block(_, x) | Not(x) | Abs(x) | Whole(x, _) => vec![x],
+        Call { body: x, .. } | Block(_, x) | Not(x) | Abs(x) | Whole(x, _) => vec![x],
         And(a, b) | Or(a, b) | Compare(_, a, b) | Arithmetic(_, a, b) | Index(a, b) => vec![a, b],
         OfList(
             list,

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Rule, Unit, builtin, check};
 use crate::base::{Error, Result, Source, Span, limits, words};
-use crate::syntax::{self, tree};
+use crate::syntax::{self, sheet_table, tree};
 
 /// Where the names in a file are looked up before the built-in ones.
 #[derive(Debug, Clone)]
@@ -20,6 +20,19 @@ pub enum Origin {
 impl Origin {
     pub fn of_file(path: &Path) -> Self {
         Self::Folder(path.parent().unwrap_or(path).to_owned())
+    }
+
+    /// Reads a spreadsheet that a file names.
+    pub fn sheet(&self, path: &str) -> Result<Arc<Source>> {
+        match self {
+            Self::Folder(folder) => Source::read(&folder.join(path)),
+            Self::BuiltIn => {
+                builtin::sheet(path).map(|text| Source::new(path, text)).ok_or_else(|| {
+                    Error::input(format!("`{path}` cannot be read from here"))
+                        .help("only a rule in a file can read other files")
+                })
+            }
+        }
     }
 
     fn find(&self, name: &str) -> Option<PathBuf> {
@@ -99,7 +112,15 @@ impl Loader {
     }
 
     fn check(&mut self, source: Arc<Source>, origin: &Origin) -> Result<Arc<Rule>> {
-        let file = syntax::parse_file(&Span::whole(&source))?;
+        let mut file = syntax::parse_file(&Span::whole(&source))?;
+        let mut sheets = Vec::new();
+        for item in &mut file.items {
+            let tree::Item::TableFile { name, path, span } = &*item else { continue };
+            let sheet = origin.sheet(path).map_err(|error| error.or_at(span))?;
+            let table = sheet_table::read(name, &sheet).map_err(|error| error.or_at(span))?;
+            *item = tree::Item::Table(table.into());
+            sheets.push(sheet);
+        }
         let mut uses: Vec<(String, Arc<Rule>)> = Vec::new();
         for item in &file.items {
             let tree::Item::Use { path, span } = item else { continue };
@@ -111,7 +132,7 @@ impl Loader {
             }
             uses.push((name.to_owned(), rule));
         }
-        check::rule(Unit { source, file, uses }).map(Arc::new)
+        check::rule(Unit { source, file, uses, sheets }).map(Arc::new)
     }
 }
 

@@ -29,9 +29,9 @@ pub use measure::{Formula, Measure, Term};
 pub use param::{Domain, Param};
 
 /// A checked rule: one trial of a dice mechanic, with its parameters and outputs.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Rule {
-    pub(crate) unit: Unit,
+    pub(crate) unit: Arc<Unit>,
     /// Its own, then those it takes over from the rules it uses.
     pub(crate) params: Vec<Param>,
     pub(crate) outputs: Vec<Output>,
@@ -49,9 +49,11 @@ pub struct Unit {
     pub file: tree::File,
     /// Each under the name by which it is called.
     pub uses: Vec<(String, Arc<Rule>)>,
+    /// The spreadsheets that its tables come from.
+    pub sheets: Vec<Arc<Source>>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Output {
     pub name: Span,
     pub doc: String,
@@ -77,7 +79,7 @@ pub enum Kind {
 }
 
 /// A condition on a cell's parameters.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Requirement {
     pub condition: Expr,
     pub reason: Arc<str>,
@@ -121,7 +123,7 @@ impl Rule {
         })
     }
 
-    /// Its own text, then that of every rule it uses, each once.
+    /// Its own text, then that of every rule and spreadsheet it uses, each once.
     pub(crate) fn sources(&self) -> Vec<&Arc<Source>> {
         let (mut rules, mut next) = (vec![self], 0);
         while let Some(&rule) = rules.get(next) {
@@ -132,6 +134,9 @@ impl Rule {
             }
             next += 1;
         }
-        rules.into_iter().map(|rule| &rule.unit.source).collect()
+        rules
+            .into_iter()
+            .flat_map(|rule| [&rule.unit.source].into_iter().chain(&rule.unit.sheets))
+            .collect()
     }
 }

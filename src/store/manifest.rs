@@ -32,6 +32,9 @@ pub fn manifest(
     let parameters = rule.params.iter().enumerate().map(|(index, param)| {
         let swept = grid.dimensions.iter().find(|dimension| dimension.param == index);
         let value = match (swept, grid.followed(index)) {
+            _ if let Some(values) = grid.by_case(index) => {
+                json!({"by_case": values.iter().map(json_value).collect::<Json>()})
+            }
             (Some(dimension), _) if dimension.values.len() > 1 => {
                 dimension.values.iter().map(json_value).collect()
             }
@@ -49,10 +52,6 @@ pub fn manifest(
     };
     let source = |source: &Source| json!({"name": source.name, "text": source.text});
     let entries = [
-        ("format_version", json!(FORMAT_VERSION)),
-        ("oddsmith_version", json!(env!("CARGO_PKG_VERSION"))),
-        ("title", json!(provenance.title)),
-        ("command", json!(provenance.command)),
         ("rule", json!(rule.name())),
         ("method", json!(spelling(&options.method))),
         ("seed", json!(options.seed)),
@@ -79,7 +78,21 @@ pub fn manifest(
         ("assumptions", json!(resting_on(Role::Assumption))),
         ("notes", json!(notes)),
         ("analysis", json!(provenance.analysis.map(source))),
+        ("cases", json!(grid.cases.as_ref().map(|cases| source(&cases.file)))),
         ("sources", rule.sources().into_iter().map(|text| source(text)).collect()),
+    ];
+    let mut manifest = bare_manifest(provenance.title, &provenance.command);
+    manifest.extend(entries.map(|(key, value)| (key.to_owned(), value)));
+    manifest
+}
+
+/// What every manifest starts with.
+pub fn bare_manifest(title: &str, command: &str) -> Map<String, Json> {
+    let entries = [
+        ("format_version", json!(FORMAT_VERSION)),
+        ("oddsmith_version", json!(env!("CARGO_PKG_VERSION"))),
+        ("title", json!(title)),
+        ("command", json!(command)),
     ];
     entries.into_iter().map(|(key, value)| (key.to_owned(), value)).collect()
 }

@@ -6,4 +6,4 @@ mod manifest;
 
 pub use bundle::Bundle;
 pub use folder::{Folder, hold_for_exit};
-pub use manifest::{Provenance, manifest};
+pub use manifest::{Provenance, bare_manifest, manifest};

@@ -2,9 +2,12 @@
 
 use std::sync::Arc;
 
+use super::cases::Cases;
 use super::values;
-use crate::base::{Error, Result, Value, limits, words};
-use crate::rule::{Param, Rule};
+use crate::base::{Error, Result, Source, Span, Value, limits, words};
+use crate::rule::{Domain, Kind, Param, Role, Rule};
+
+const CASE: &str = "case";
 
 #[derive(Debug, Clone)]
 pub struct Grid {
@@ -14,6 +17,8 @@ pub struct Grid {
     ties: Vec<(usize, usize)>,
     /// The parameters that were named, in that order.
     pub named: Vec<usize>,
+    /// With cases, the rule is a copy with one more parameter, the last, whose values are their names.
+    pub cases: Option<Arc<Cases>>,
 }
 
 /// The values of one parameter.
@@ -46,7 +51,56 @@ impl Dimension {
 
 impl Grid {
     pub fn new(rule: Arc<Rule>) -> Self {
-        Self { rule, dimensions: Vec::new(), ties: Vec::new(), named: Vec::new() }
+        Self { rule, dimensions: Vec::new(), ties: Vec::new(), named: Vec::new(), cases: None }
+    }
+
+    pub fn add_cases(&mut self, file: &Arc<Source>) -> Result<()> {
+        if self.cases.is_some() {
+            return Err(
+                Error::input("a sweep takes one file of cases").help("join the files into one")
+            );
+        }
+        let cases = Cases::read(&self.rule, file)?;
+        if let Some((twice, _)) =
+            cases.settings.iter().find(|(param, _)| self.named.contains(param))
+        {
+            return Err(set_by_cases(self.rule.params[*twice].name(), file));
+        }
+        let values: Vec<Value> = cases.names.iter().cloned().map(Value::Label).collect();
+        let param = self.rule.params.len();
+        Arc::make_mut(&mut self.rule).params.push(Param {
+            span: Span::whole(&Source::new(&*file.name, CASE)),
+            doc: String::new(),
+            role: Role::Param,
+            default: values[0].clone(),
+            kind: Kind::Label(cases.names.clone()),
+            domain: Domain::List(values.clone()),
+        });
+        self.dimensions.insert(0, Dimension { name: CASE.into(), param, values });
+        self.named.insert(0, param);
+        self.cases = Some(cases.into());
+        Ok(())
+    }
+
+    /// The parameter whose values are the cases' names.
+    pub fn case_param(&self) -> Option<usize> {
+        self.cases.as_ref().map(|_| self.rule.params.len() - 1)
+    }
+
+    /// A parameter's value in each case, if the cases set it.
+    pub fn by_case(&self, param: usize) -> Option<&[Value]> {
+        self.cases
+            .as_ref()?
+            .settings
+            .iter()
+            .find(|(set, _)| *set == param)
+            .map(|(_, values)| &values[..])
+    }
+
+    /// The rule's own parameters that were given values, by name or by the cases.
+    pub fn given(&self) -> impl Iterator<Item = usize> {
+        let is_given = |param: &usize| self.named.contains(param) || self.by_case(*param).is_some();
+        (0..self.case_param().unwrap_or(self.rule.params.len())).filter(is_given)
     }
 
     pub fn vary(&mut self, name: &str, text: &str) -> Result<()> {
@@ -54,6 +108,9 @@ impl Grid {
         if self.named.contains(&index) {
             return Err(Error::input(format!("`{name}` is set twice"))
                 .help(format!("list its values together, as in `{name}=1,2`")));
+        }
+        if let Some(cases) = self.cases.as_ref().filter(|_| self.by_case(index).is_some()) {
+            return Err(set_by_cases(name, &cases.file));
         }
         if let Some(other) = text.trim().strip_prefix('@') {
             let other = self.rule.param_index(other)?;
@@ -104,6 +161,9 @@ impl Grid {
 
     /// Whether a parameter differs between cells.
     pub fn varies(&self, param: usize) -> bool {
+        if let Some(values) = self.by_case(self.leader(param)) {
+            return values.iter().any(|value| *value != values[0]);
+        }
         self.dimensions
             .iter()
             .any(|dimension| dimension.param == self.leader(param) && dimension.values.len() > 1)
@@ -153,6 +213,11 @@ impl Grid {
     /// One parameter's value in a cell.
     pub fn value(&self, mut index: usize, param: usize) -> &Value {
         let param = self.leader(param);
+        if let (Some(values), Some(cases), Some(case_param)) =
+            (self.by_case(param), &self.cases, self.case_param())
+        {
+            return &values[cases.positions[self.value(index, case_param)]];
+        }
         for dimension in self.dimensions.iter().rev() {
             if dimension.param == param {
                 return &dimension.values[index % dimension.values.len()];
@@ -195,4 +260,9 @@ impl Grid {
             settings => format!("in the cell {settings}"),
         }
     }
+}
+
+fn set_by_cases(name: &str, file: &Source) -> Error {
+    Error::input(format!("`{name}` is set both by name and by the cases in `{}`", file.name))
+        .help("remove the setting or the column")
 }

@@ -1,5 +1,6 @@
 //! Drives the engines over the cells of a sweep, in parallel.
 
+mod cases;
 mod cell;
 pub mod engines;
 mod grid;
@@ -7,15 +8,17 @@ mod notes;
 mod options;
 mod results;
 mod simulate;
+mod speed;
 mod values;
 
+use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Instant;
 
 use rayon::prelude::*;
 
-use crate::base::{Error, Result, Value, limits, words};
+use crate::base::{Error, Result, Source, Value, limits, words};
 use crate::rule::{Measure, Output, Rule};
 use crate::trace;
 pub use cell::CellData;
@@ -23,6 +26,7 @@ use engines::Run;
 pub use grid::{Dimension, Grid};
 pub use options::{Effort, Method, Options, Progress};
 pub use results::{Cell, Results};
+pub use speed::{Speed, measure_speeds};
 pub use values::split_values;
 
 /// A rule, the parameter values to try, and what to record.
@@ -58,6 +62,16 @@ impl Sweep {
     pub fn vary(mut self, setting: &str) -> Result<Self> {
         let (name, values) = split_setting(setting)?;
         self.grid.vary(name, values)?;
+        Ok(self)
+    }
+
+    /// Crosses the cells with the named rows of a CSV file, whose other columns are parameters.
+    /// The names act as a first parameter, `case`.
+    ///
+    /// # Errors
+    /// If the file cannot be read, a cell is unclear or outside its domain, or a parameter is set twice.
+    pub fn cases(mut self, path: impl AsRef<Path>) -> Result<Self> {
+        self.grid.add_cases(&Source::read(path.as_ref())?)?;
         Ok(self)
     }
 

@@ -7,6 +7,8 @@ mod dice;
 mod expression;
 mod lexer;
 mod parser;
+pub mod sheet;
+pub mod sheet_table;
 mod statement;
 pub mod table;
 pub mod tree;

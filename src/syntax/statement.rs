@@ -90,6 +90,10 @@ impl Parser {
 
     fn table(&mut self) -> Result<Item> {
         let name = self.name()?;
+        if self.eat_word("from") {
+            let (path, span) = self.label("a file's name in quotes")?;
+            return Ok(Item::TableFile { name, path, span });
+        }
         let opening = self.peek().span.clone();
         self.expect("{")?;
         let mut rows = Vec::new();

@@ -15,10 +15,22 @@ pub struct File {
 #[derive(Debug)]
 pub enum Item {
     Param(Param),
-    Require { condition: Expr, reason: Arc<str> },
+    Require {
+        condition: Expr,
+        reason: Arc<str>,
+    },
     Function(Function),
-    Use { path: Arc<str>, span: Span },
+    Use {
+        path: Arc<str>,
+        span: Span,
+    },
     Table(Arc<Table>),
+    /// A table in a spreadsheet. Loading the rule turns it into a `Table`.
+    TableFile {
+        name: Span,
+        path: Arc<str>,
+        span: Span,
+    },
     Output(Output),
     Statement(Statement),
 }

@@ -31,7 +31,9 @@ impl Table {
             let is_fixed = |name: &str| {
                 tidy::FIXED_COLUMNS.contains(&name) || fixed.iter().any(|(fixed, _)| *fixed == name)
             };
-            let mut taken = is_fixed(&name);
+            let clashes_with_cases =
+                name == "case" && grid.case_param().is_some_and(|case| case != param);
+            let mut taken = is_fixed(&name) || clashes_with_cases;
             while taken {
                 name = format!("param_{name}");
                 taken = grid.rule.param_index(&name).is_ok();

@@ -36,11 +36,25 @@ impl Trial<'_> {
                 self.missed_an_output |= self.slots[slot.0].is_none();
                 self.slots[slot.0].clone().ok_or_else(|| Fault::NotRecorded.error(span, &[]))?
             }
-            ExprKind::Fixed(call) => self.value(call)?,
-            ExprKind::Block(body, value) => self.indented(|trial| {
-                trial.statements(body)?;
-                trial.value(value)
-            })?,
+            ExprKind::Call { body, fixed: true } => {
+                // It goes the same way in every trial, so its workings are not told.
+                let journal = self.journal.take();
+                let value = self.value(body);
+                self.journal = journal;
+                value?
+            }
+            ExprKind::Call { body, fixed: false } => {
+                self.note(span, || format!("{}:", span.one_line()));
+                let value = self.indented(|trial| trial.value(body))?;
+                if value != Value::List([].into()) {
+                    self.note(span, || format!("  gives {value}"));
+                }
+                value
+            }
+            ExprKind::Block(body, value) => {
+                self.statements(body)?;
+                self.value(value)?
+            }
             ExprKind::If(condition, then, otherwise) => {
                 let chosen = if self.holds(condition)? { then } else { otherwise };
                 self.value(chosen)?

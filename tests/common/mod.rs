@@ -38,7 +38,8 @@ impl Sandbox {
     }
 
     pub fn read(&self, relative: &str) -> String {
-        fs::read_to_string(self.path(relative)).unwrap_or_else(|error| panic!("{relative}: {error}"))
+        fs::read_to_string(self.path(relative))
+            .unwrap_or_else(|error| panic!("{relative}: {error}"))
     }
 
     pub fn command(&self, arguments: &[&str]) -> Command {
@@ -69,7 +70,8 @@ impl Sandbox {
 impl Ran {
     pub fn of(command: &mut Command) -> Self {
         let output = command.output().unwrap();
-        let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        let [stdout, stderr] =
+            [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
         assert!(!stderr.contains("panicked"), "{command:?}\n{stderr}");
         Self { status: output.status.code().unwrap_or(-1), stdout, stderr }
     }
@@ -82,7 +84,12 @@ impl Ran {
 pub fn csv_rows(text: &str) -> Vec<Row> {
     let mut reader = csv::Reader::from_reader(text.as_bytes());
     let names = reader.headers().unwrap().clone();
-    reader.records().map(|row| names.iter().zip(&row.unwrap()).map(|(name, cell)| (name.into(), cell.into())).collect()).collect()
+    reader
+        .records()
+        .map(|row| {
+            names.iter().zip(&row.unwrap()).map(|(name, cell)| (name.into(), cell.into())).collect()
+        })
+        .collect()
 }
 
 pub fn number(row: &Row, column: &str) -> f64 {

@@ -117,7 +117,7 @@ impl Checker<'_> {
             stage,
         };
         let of = call.of.clone();
-        Ok(if stage < Stage::Varying { wrapped(call, of, span, ExprKind::Fixed) } else { call })
+        Ok(wrapped(call, of, span, |body| ExprKind::Call { body, fixed: stage < Stage::Varying }))
     }
 
     /// The value of statements that end in `return`. If they do not, `rest` follows them.

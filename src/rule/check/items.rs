@@ -53,7 +53,7 @@ impl<'a> Checker<'a> {
                         .help("to look at some trials only, give an output a `when`"));
                     }
                 }
-                Item::Param(_) | Item::Table(_) | Item::Use { .. } => {}
+                Item::Param(_) | Item::Table(_) | Item::TableFile { .. } | Item::Use { .. } => {}
             }
         }
         Ok(body)

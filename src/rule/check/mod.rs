@@ -71,7 +71,7 @@ pub fn rule(unit: Unit) -> Result<Rule> {
             *known = labels.mentioned();
         }
     }
-    Ok(Rule { unit, params, outputs, requirements, constants, body, slots })
+    Ok(Rule { unit: unit.into(), params, outputs, requirements, constants, body, slots })
 }
 
 impl<'a> Checker<'a> {

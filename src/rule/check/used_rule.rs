@@ -5,7 +5,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::Checker;
-use super::expression::{contains, written_labels};
+use super::expression::{contains, wrapped, written_labels};
 use super::items::output_value;
 use super::scope::{Frame, Handed, Module, Trial};
 use super::statement::one;
@@ -72,7 +72,9 @@ impl<'a> Checker<'a> {
         });
         let trial =
             Trial { rule: rule.clone(), fields: fields.collect(), settings: module.settings };
-        Ok(trial_value(trial.into(), body, span))
+        let value = trial_value(trial.into(), body, span);
+        let of = value.of.clone();
+        Ok(wrapped(value, of, span, |body| ExprKind::Call { body, fixed: false }))
     }
 
     /// Puts a call's settings and trials into the callee's module, and returns the trials.
