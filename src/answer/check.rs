@@ -4,9 +4,10 @@ use super::columns::{estimate_columns, table_of, texts};
 use super::plots::{against_bounds, chart_of};
 use super::{Answer, basis, wording};
 use crate::base::words::{counted, printable, thousands};
+use crate::chart::Chart;
 use crate::figure::Section;
 use crate::study::{Aim, Check, Judgement, Verdict};
-use crate::sweep::Options;
+use crate::sweep::{Options, Sweep};
 use crate::table::{Column, Table};
 
 /// So many offending cells of a target are named, and so many of its cells are charted.
@@ -20,76 +21,100 @@ pub fn check(
     options: &Options,
     analysis: &str,
 ) -> Answer {
-    let (mut findings, mut lines, mut charts, mut notes) =
-        (Vec::new(), Vec::new(), Vec::new(), Vec::new());
-    for cells in found.chunk_by(|a, b| a.target == b.target) {
-        let target = &study.targets[cells[0].target];
-        let (measure, aim) = (&target.sweep.measures[0], target.aim);
-        let claim = format!("`{}` is {}", measure.name, wording::aim(measure, aim));
-        let title = &titles[cells[0].target];
-        let claim = title.iter().fold(claim, |claim, title| format!("{title} ({claim})"));
-        let mut cells: Vec<&Judgement> = cells.iter().collect();
-        cells.sort_by(|a, b| b.verdict.cmp(&a.verdict).then(room(aim, a).total_cmp(&room(aim, b))));
-        let verdict = cells[0].verdict;
-        let offending = cells.iter().take_while(|cell| cell.verdict != Verdict::Met).count();
-        let described = |cell: &Judgement| {
-            let value = cell
-                .estimate
-                .best()
-                .map_or("no value".into(), |_| wording::with_margin(measure, &cell.estimate));
-            let doubt = if cell.verdict == Verdict::TooClose { ", too close to call" } else { "" };
-            format!("{value} at {}{doubt}", wording::cell_name(&cell.settings))
-        };
-        let extent =
-            match (cells.len(), cells.iter().filter(|cell| cell.verdict == verdict).count()) {
-                (1, _) => String::new(),
-                (all, alike) if alike == all => format!(" in all {}", counted(all, "cell")),
-                (all, alike) => format!(" in {} of {}", thousands(alike), counted(all, "cell")),
-            };
-        let mut details: Vec<String> =
-            cells[..offending.clamp(1, LISTED)].iter().map(|cell| described(cell)).collect();
-        if offending == 0 && cells.len() > 1 {
-            details[0].insert_str(0, "nearest to a bound: ");
-        }
-        details.extend(
-            (offending > LISTED).then(|| format!("and {} more", thousands(offending - LISTED))),
-        );
-        let headline = format!("{}{extent}", spelt(verdict)[1]);
-        findings.push(format!("{headline}: {claim}. Found {}.", details.join("; ")));
-        lines.push(format!("  {headline}: {claim}"));
-        lines.extend(details.iter().map(|detail| format!("      {detail}")));
-
-        let basis =
-            basis(&target.sweep, options, cells.iter().map(|cell| u128::from(cell.trials)).sum());
-        let shown: Vec<_> =
-            cells.iter().take(LISTED).map(|cell| (&*cell.settings, cell.estimate)).collect();
-        let subtitle = format!(
-            "{headline}{}",
-            if cells.len() > 1 { "; the worst cells, from the left" } else { "" }
-        );
-        charts.push(chart_of(
-            title.as_ref().unwrap_or(&claim),
-            subtitle,
-            &basis,
-            against_bounds(measure, aim, &shown),
-        ));
-        if let skipped @ 1.. = target.sweep.grid.len() - cells.len() {
-            notes.push(format!(
-                "Skipped {} that the rule does not allow: {claim}",
-                counted(skipped, "cell")
-            ));
+    let judged = found.chunk_by(|a, b| a.target == b.target).map(|cells| {
+        let (target, title) = (&study.targets[cells[0].target], &titles[cells[0].target]);
+        Judged::new(&target.sweep, target.aim, title.as_deref(), cells)
+    });
+    let judged: Vec<Judged<'_>> = judged.collect();
+    let (mut findings, mut text, mut notes) = (Vec::new(), String::new(), Vec::new());
+    for target in &judged {
+        let (headline, details) =
+            (format!("{}: {}", target.outcome(), target.claim), target.details());
+        findings.push(format!("{headline}. Found: {}.", details.join("; ")));
+        text += &format!("  {}\n", printable(&headline));
+        text.extend(details.iter().map(|detail| format!("      {}\n", printable(detail))));
+        if let skipped @ 1.. = target.sweep.grid.len() - target.cells.len() {
+            let cells = counted(skipped, "cell");
+            notes.push(format!("Skipped {cells} that the rule does not allow: {}", target.claim));
         }
     }
-    let table = check_table(&[(analysis, study, found)]);
-    let text = lines.iter().map(|line| printable(line) + "\n").collect();
+    // One cell that meets its target makes a dull chart, which is drawn only if it is the only target.
+    let is_dull =
+        |target: &Judged<'_>| matches!(target.cells[..], [cell] if cell.verdict == Verdict::Met);
+    let charted = judged.iter().filter(|target| !is_dull(target) || judged.len() == 1);
     let section = Section {
         name: "targets".into(),
         title: "Balance targets".into(),
         findings,
-        table,
-        charts,
+        table: check_table(&[(analysis, study, found)]),
+        charts: charted.map(|target| target.chart(options)).collect(),
     };
     Answer { sections: vec![section], text, notes }
+}
+
+/// One target with its cells, the worst first.
+struct Judged<'a> {
+    sweep: &'a Sweep,
+    aim: Aim,
+    claim: String,
+    cells: Vec<&'a Judgement>,
+}
+
+impl<'a> Judged<'a> {
+    fn new(sweep: &'a Sweep, aim: Aim, title: Option<&str>, cells: &'a [Judgement]) -> Self {
+        let measure = &sweep.measures[0];
+        let claim = format!("`{}` should be {}", measure.name, wording::aim(measure, aim));
+        let claim = title.iter().fold(claim, |claim, title| format!("{title} ({claim})"));
+        let mut cells: Vec<&Judgement> = cells.iter().collect();
+        cells.sort_by(|a, b| b.verdict.cmp(&a.verdict).then(room(aim, a).total_cmp(&room(aim, b))));
+        Self { sweep, aim, claim, cells }
+    }
+
+    /// `MISSED in 2 of 351 cells`.
+    fn outcome(&self) -> String {
+        let worst = self.cells[0].verdict;
+        let alike = self.cells.iter().filter(|cell| cell.verdict == worst).count();
+        let [_, verdict] = spelt(worst);
+        match self.cells.len() {
+            1 => verdict.into(),
+            all if alike == all => format!("{verdict} in all {}", counted(all, "cell")),
+            all => format!("{verdict} in {} of {}", thousands(alike), counted(all, "cell")),
+        }
+    }
+
+    /// The offending cells, or else the one that comes nearest to offending.
+    fn details(&self) -> Vec<String> {
+        let offending = self.cells.iter().take_while(|cell| cell.verdict != Verdict::Met).count();
+        let listed = self.cells[..offending.clamp(1, LISTED)].iter();
+        let more =
+            (offending > LISTED).then(|| format!("and {} more", thousands(offending - LISTED)));
+        listed.map(|cell| self.describe(cell)).chain(more).collect()
+    }
+
+    fn describe(&self, cell: &Judgement) -> String {
+        let measure = &self.sweep.measures[0];
+        let value = wording::with_margin(measure, &cell.estimate);
+        let value = if cell.estimate.best().is_some() { &value } else { "no value" };
+        let remark = match (cell.verdict, -room(self.aim, cell)) {
+            (Verdict::TooClose, _) => ", too close to call".into(),
+            (Verdict::Met, _) if self.cells.len() > 1 => ", the nearest to a bound".into(),
+            // The rounded value may look as if it were on the bound.
+            (Verdict::Missed, by @ ..1e-3) => format!(", out by {by:.1e}"),
+            _ => String::new(),
+        };
+        format!("{value} at {}{remark}", wording::cell_name(&cell.settings))
+    }
+
+    fn chart(&self, options: &Options) -> Chart {
+        let (grid, measure) = (&self.sweep.grid, &self.sweep.measures[0]);
+        let trials = self.cells.iter().map(|cell| u128::from(cell.trials)).sum();
+        let shown: Vec<_> =
+            self.cells.iter().take(LISTED).map(|cell| (cell.cell, cell.estimate)).collect();
+        let order = if shown.len() > 1 { "; the worst from the left" } else { "" };
+        let subtitle = wording::with_held(&self.outcome(), grid) + order;
+        let plot = against_bounds(measure, self.aim, grid, &shown);
+        chart_of(&self.claim, subtitle, &basis(self.sweep, options, trials), plot)
+    }
 }
 
 /// How far inside its bounds a cell is; negative outside.

@@ -1,7 +1,7 @@
 //! A comparison.
 
 use super::columns::{difference_columns, texts};
-use super::plots::{chart_of, one_panel, point, quantity, whiskers};
+use super::plots::{bar, chart_of, one_panel, point, quantity};
 use super::{Answer, Heading, basis, wording};
 use crate::base::words::{counted, thousands};
 use crate::chart::{self, Axis, AxisValues, Panel, Plot};
@@ -39,7 +39,7 @@ pub fn compare(
     let mut columns = vec![("measure", texts(rows.iter().map(|row| &row.measure)))];
     columns.extend(difference_columns(rows.iter().map(|row| &row.found)));
     let cells: Vec<usize> = rows.iter().map(|row| row.cell).collect();
-    let subtitle = format!("After minus before: {change}");
+    let subtitle = wording::with_held(&format!("After minus before: {change}"), &sweep.grid);
     let section = Section {
         name: heading.name.clone(),
         findings: findings(found),
@@ -66,14 +66,16 @@ fn findings(found: &Comparison) -> Vec<String> {
     if rows.iter().all(|row| wording::is_nothing(&row.found)) {
         return vec!["The change makes no difference at all.".into()];
     }
-    let size = |row: &ComparisonRow| row.found.difference.best().unwrap_or(0.0).abs() as f32;
+
     let mut findings = Vec::new();
     // Chances and means cannot be ranked against each other.
     for (is_chance, kind) in [(true, "chance"), (false, "number")] {
         let clear = measured_rows(found).filter(|(row, measure)| {
             measure.is_chance() == is_chance && wording::is_clear(&row.found)
         });
-        let Some((row, measure)) = clear.min_by(|a, b| size(b.0).total_cmp(&size(a.0))) else {
+        let Some((row, measure)) =
+            clear.min_by(|a, b| b.0.found.size().total_cmp(&a.0.found.size()))
+        else {
             continue;
         };
         let place =
@@ -101,11 +103,6 @@ fn findings(found: &Comparison) -> Vec<String> {
 
 fn plots(found: &Comparison) -> Vec<Plot> {
     let (grid, measures) = (&found.sweep.grid, &found.sweep.measures);
-    let bar = |label: &str, row: &ComparisonRow| chart::Change {
-        label: label.to_owned(),
-        difference: row.found.difference.value,
-        interval: whiskers(&row.found.difference),
-    };
     let varied: Vec<usize> = (0..grid.dimensions.len())
         .filter(|dimension| grid.dimensions[*dimension].values.len() > 1)
         .collect();
@@ -113,7 +110,7 @@ fn plots(found: &Comparison) -> Vec<Plot> {
         let of_kind = |(is_chance, name): (bool, &str)| {
             let rows = measured_rows(found).filter(|(_, measure)| measure.is_chance() == is_chance);
             let measure = chart::Measure { name: name.into(), ..quantity(rows.clone().next()?.1) };
-            let bars = rows.map(|(row, _)| bar(&row.measure, row)).collect();
+            let bars = rows.map(|(row, _)| bar(row.measure.clone(), &row.found)).collect();
             Some(Plot::Difference(chart::Difference { measure, panels: one_panel(bars) }))
         };
         return [(true, "Change in chance"), (false, "Change")]
@@ -126,7 +123,8 @@ fn plots(found: &Comparison) -> Vec<Plot> {
         let measure =
             chart::Measure { name: format!("Change in {}", measure.name), ..quantity(measure) };
         if grid.len() <= MOST_BARS {
-            let bars = rows.map(|row| bar(&row.settings, row)).collect();
+            let bars =
+                rows.map(|row| bar(wording::cell_label(grid, row.cell), &row.found)).collect();
             return Plot::Difference(chart::Difference { measure, panels: one_panel(bars) });
         }
         let [x, y] = [0, varied.len().min(2) - 1].map(|axis| &grid.dimensions[varied[axis]]);

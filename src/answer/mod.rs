@@ -5,12 +5,13 @@ mod columns;
 mod compare;
 mod plots;
 mod sensitivity;
+mod sobol;
 mod tune;
 mod wording;
 
 use crate::base::words::counted;
 use crate::figure::Section;
-use crate::sweep::{Effort, Options, Sweep};
+use crate::sweep::{Effort, Method, Options, Sweep};
 pub use check::{check, check_table};
 pub use compare::compare;
 pub use sensitivity::sensitivity;
@@ -44,12 +45,14 @@ fn basis(sweep: &Sweep, options: &Options, trials: u128) -> Vec<String> {
         Effort::Trials(trials) => counted(trials, "trial"),
         Effort::Precision(precision) => format!("to within ±{precision}"),
     };
+    let how = match options.method {
+        Method::Simulate => "Simulated",
+        Method::Both => "Simulated, and solved exactly where affordable",
+        _ => "Solved exactly where affordable, else simulated",
+    };
     let method = match trials {
         0 => "Solved exactly".into(),
-        _ => format!(
-            "Simulated where no exact value is given, {effort}, seed {}; 95% intervals",
-            options.seed
-        ),
+        _ => format!("{how}, {effort}, seed {}; 95% intervals", options.seed),
     };
     [vec![format!("{}. {method}", sweep.rule().name())], sweep.conditions(), sweep.premises()]
         .concat()

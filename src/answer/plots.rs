@@ -4,7 +4,8 @@ use super::wording;
 use crate::chart::{self, Chart, Plot};
 use crate::rule::Measure;
 use crate::stats::Estimate;
-use crate::study::Aim;
+use crate::study::{Aim, Difference};
+use crate::sweep::Grid;
 
 pub fn chart_of(title: &str, subtitle: String, basis: &[String], plot: Plot) -> Chart {
     let footer = basis.iter().map(|line| format!("{}.", line.replace('`', ""))).collect();
@@ -20,8 +21,16 @@ pub fn one_panel<T>(data: T) -> Vec<chart::Panel<T>> {
     vec![chart::Panel { title: String::new(), data }]
 }
 
-pub fn whiskers(estimate: &Estimate) -> Option<chart::Interval> {
+fn whiskers(estimate: &Estimate) -> Option<chart::Interval> {
     estimate.interval.map(|(low, high)| chart::Interval { low, high })
+}
+
+pub fn bar(label: String, found: &Difference) -> chart::Change {
+    chart::Change {
+        label,
+        difference: found.difference.value,
+        interval: whiskers(&found.difference),
+    }
 }
 
 pub fn point(estimate: &Estimate) -> Option<chart::Point> {
@@ -30,7 +39,12 @@ pub fn point(estimate: &Estimate) -> Option<chart::Point> {
 }
 
 /// A measure in a few named cells, beside the bounds that it should keep.
-pub fn against_bounds(measure: &Measure, aim: Aim, cells: &[(&str, Estimate)]) -> Plot {
+pub fn against_bounds(
+    measure: &Measure,
+    aim: Aim,
+    grid: &Grid,
+    cells: &[(usize, Estimate)],
+) -> Plot {
     let values = cells.iter().map(|(_, estimate)| point(estimate)).collect();
     let mut series = vec![chart::Series { name: "Measured".into(), values }];
     let bounds = match aim {
@@ -42,8 +56,7 @@ pub fn against_bounds(measure: &Measure, aim: Aim, cells: &[(&str, Estimate)]) -
         let values = vec![point(&Estimate::solved(Some(bound))); cells.len()];
         series.push(chart::Series { name: name.into(), values });
     }
-    let labels =
-        cells.iter().map(|(settings, _)| wording::cell_name(settings).to_owned()).collect();
+    let labels = cells.iter().map(|(cell, _)| wording::cell_label(grid, *cell)).collect();
     Plot::Lines(chart::Lines {
         x: chart::Axis { name: String::new(), values: chart::AxisValues::Categories(labels) },
         measure: quantity(measure),

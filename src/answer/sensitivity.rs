@@ -1,12 +1,12 @@
-//! A sensitivity study: the steps, and the Sobol indices.
+//! A sensitivity study.
 
 use super::columns::{difference_columns, table_of, texts};
-use super::plots::{chart_of, one_panel, quantity};
-use super::{Answer, Heading, basis, wording};
-use crate::chart::{self, Axis, AxisValues, Chart, Plot, Swing, SwingEnd};
+use super::plots::{bar, chart_of, one_panel, quantity};
+use super::{Answer, Heading, basis, sobol, wording};
+use crate::chart::{self, Chart, Plot, Swing, SwingEnd};
 use crate::figure::Section;
 use crate::rule::Measure;
-use crate::study::{Effect, Influence, Sensitivity, SobolIndex, Worth};
+use crate::study::{Effect, Influence, Sensitivity, Widest, Worth};
 use crate::sweep::Options;
 use crate::table::Column;
 use crate::terminal::TextTable;
@@ -54,13 +54,22 @@ pub fn sensitivity(
             ));
         }
     }
+    if let Some((effect, Widest { settings, found })) = study.widest().first() {
+        let (step, change) = (step(effect), wording::change_phrase(measure, found));
+        findings.push(format!(
+            "Over the sweep, the ruling that matters most is {step}: {change} at {settings}."
+        ));
+        texts.push(study.widest_text());
+        charts.push(study.widest_chart(&title));
+    }
     findings.extend(study.rates());
     let table = table_of(study.steps_columns());
     let mut sections =
         vec![Section { name: heading.name.clone(), title: title.clone(), findings, table, charts }];
     if !found.indices.is_empty() {
-        texts.push(indices_text(&found.indices));
-        sections.push(study.indices_section(format!("{}-sobol", heading.name), &title));
+        texts.push(sobol::text(&found.indices));
+        let name = format!("{}-sobol", heading.name);
+        sections.push(sobol::section(&found.indices, name, &title, &study.basis));
     }
     Answer { sections, text: texts.join("\n"), notes: [study.basis, found.notes.clone()].concat() }
 }
@@ -76,23 +85,6 @@ fn amount(worth: Worth) -> String {
         1
     };
     format!("{}{:.decimals$}", if worth.extrapolated { "≈" } else { "" }, worth.amount)
-}
-
-fn per_cent(share: f64) -> String {
-    match share {
-        0.0 => "0".into(),
-        ..0.0005 => "under 0.1%".into(),
-        _ => format!("{:.1}%", 100.0 * share),
-    }
-}
-
-fn indices_text(indices: &[SobolIndex]) -> String {
-    let mut text =
-        TextTable::default().left("share of variance").right("first order").right("total");
-    for index in indices {
-        text.add([index.parameter.clone(), per_cent(index.first_order), per_cent(index.total)]);
-    }
-    text.to_string()
 }
 
 impl Study<'_> {
@@ -132,13 +124,21 @@ impl Study<'_> {
             effects().map(|effect| effect.worth.is_some_and(|worth| worth.extrapolated));
         columns.push(("worth", Column::floats(effects().map(|effect| Some(effect.worth?.amount)))));
         columns.push(("extrapolated", Column::Truth(extrapolated.collect())));
+        let widest = || effects().map(|effect| effect.widest.as_ref());
+        columns.push((
+            "widest",
+            Column::floats(widest().map(|widest| widest?.found.difference.value)),
+        ));
+        columns.push((
+            "widest_at",
+            Column::Text(widest().map(|widest| Some(widest?.settings.as_str().into())).collect()),
+        ));
         columns
     }
 
     fn findings(&self, group: &str, effects: &[&Effect]) -> Vec<String> {
-        let size = |effect: &Effect| effect.found.difference.best().unwrap_or(0.0).abs() as f32;
         let clear = effects.iter().filter(|effect| wording::is_clear(&effect.found));
-        let Some(largest) = clear.min_by(|a, b| size(b).total_cmp(&size(a))) else {
+        let Some(largest) = clear.min_by(|a, b| b.found.size().total_cmp(&a.found.size())) else {
             let is_noisy = effects.iter().any(|effect| effect.found.is_within_noise());
             return vec![format!(
                 "No {group} moves it there{}.",
@@ -169,7 +169,7 @@ impl Study<'_> {
             .iter()
             .any(|effect| effect.worth.is_some_and(|worth| worth.extrapolated))
         {
-            rates.push(format!("≈ marks what no value of `{unit}` that was tried can match, priced at its first step."));
+            rates.push(format!("≈: beyond the reach of `{unit}`, so only a rough price."));
         }
         rates
     }
@@ -209,42 +209,37 @@ impl Study<'_> {
         ))
     }
 
-    fn indices_section(&self, name: String, title: &str) -> Section {
-        let indices = || self.found.indices.iter();
-        let names = indices().map(|index| index.parameter.clone()).collect();
-        let shares =
-            indices().map(|index| Some(vec![index.first_order, index.total - index.first_order]));
-        let plot = Plot::StackedBars(chart::StackedBars {
-            y: Axis { name: String::new(), values: AxisValues::Categories(names) },
-            outcomes: chart::Outcomes {
-                name: "Share of the variance".into(),
-                labels: vec!["alone".into(), "together with others".into()],
-            },
-            panels: one_panel(shares.collect()),
-        });
-        let findings = indices().take(1).map(|first| {
-            format!(
-                "Over the swept values, `{}` alone accounts for {} of the variance, and has a part in {}.",
-                first.parameter,
-                per_cent(first.first_order),
-                per_cent(first.total)
-            )
-        });
-        Section {
-            name,
-            title: format!("{title}: shares of the variance"),
-            findings: findings.collect(),
-            table: table_of(vec![
-                ("parameter", texts(indices().map(|index| &index.parameter))),
-                ("first_order", Column::floats(indices().map(|index| Some(index.first_order)))),
-                ("total", Column::floats(indices().map(|index| Some(index.total)))),
-            ]),
-            charts: vec![chart_of(
-                title,
-                "Sobol indices over the swept values".into(),
-                &self.basis,
-                plot,
-            )],
+    /// Each reading and assumption in the cell where it does most, the largest first.
+    fn widest(&self) -> Vec<(&Effect, &Widest)> {
+        let all =
+            self.found.effects.iter().filter_map(|effect| Some((effect, effect.widest.as_ref()?)));
+        let mut clear: Vec<_> =
+            all.filter(|(_, widest)| wording::is_clear(&widest.found)).collect();
+        clear.sort_by(|a, b| b.1.found.size().total_cmp(&a.1.found.size()));
+        clear
+    }
+
+    fn widest_text(&self) -> String {
+        let text = TextTable::default().left("widest over the sweep").left("step");
+        let mut text = text.right("difference").left("").left("at");
+        for (effect, Widest { settings, found }) in self.widest() {
+            let [change, margin] = wording::change(self.measure, found);
+            let step = format!("{} → {}", effect.from, effect.to);
+            text.add([effect.parameter.clone(), step, change, margin, settings.clone()]);
         }
+        text.to_string()
+    }
+
+    fn widest_chart(&self, title: &str) -> Chart {
+        let bars = self
+            .widest()
+            .into_iter()
+            .map(|(effect, widest)| bar(step(effect).replace('`', ""), &widest.found));
+        let name = format!("Change in {}", self.measure.name);
+        let measure = chart::Measure { name, ..quantity(self.measure) };
+        let plot =
+            Plot::Difference(chart::Difference { measure, panels: one_panel(bars.collect()) });
+        let subtitle = "Each reading or assumption, in the swept cell where it does most";
+        chart_of(title, subtitle.into(), &self.basis, plot)
     }
 }

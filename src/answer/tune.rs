@@ -5,6 +5,7 @@ use super::plots::{against_bounds, chart_of};
 use super::{Answer, Heading, basis, wording};
 use crate::base::words::{counted, thousands};
 use crate::figure::Section;
+use crate::rule::Measure;
 use crate::study::{Aim, Reach, Tune, Tuning};
 use crate::sweep::Options;
 use crate::table::Table;
@@ -45,9 +46,9 @@ pub fn tune(study: &Tune, found: &Tuning, options: &Options, heading: &Heading) 
             .best
             .iter()
             .take(CHARTED)
-            .map(|setting| (&*setting.settings, setting.estimates[position]));
-        let plot = against_bounds(measure, *aim, &best.collect::<Vec<_>>());
-        chart_of(&title, "The best settings, from the left".into(), &notes, plot)
+            .map(|setting| (setting.cell, setting.estimates[position]));
+        let plot = against_bounds(measure, *aim, grid, &best.collect::<Vec<_>>());
+        chart_of(&title, wording::with_held("The best settings, from the left", grid), &notes, plot)
     });
     let section = Section {
         name: heading.name.clone(),
@@ -63,6 +64,11 @@ pub fn tune(study: &Tune, found: &Tuning, options: &Options, heading: &Heading) 
         .any(|estimate| estimate.exact.is_none())
     {
         notes.push("The order is the search's; the figures are from fresh dice, so close ones may look out of order".into());
+    }
+    let is_misread =
+        |(measure, aim): (&Measure, &Aim)| measure.is_chance() && aim.least_miss((-1.0, 1.0)) > 0.0;
+    if measures.iter().zip(&study.aims).any(is_misread) {
+        notes.push("A chance runs from 0 to 1: for per cent, write the target as in `50%`".into());
     }
     if found.skipped > 0 {
         let cells = counted(found.skipped, "cell");

@@ -76,3 +76,24 @@ pub fn cell_name(settings: &str) -> &str {
 pub fn cell_values(grid: &Grid, cell: usize) -> impl Iterator<Item = String> {
     grid.named.iter().map(move |param| grid.value(cell, *param).to_string())
 }
+
+/// The values that tell a cell from the grid's others, or else those that all its cells share.
+fn settings(grid: &Grid, cell: usize, varied: bool) -> String {
+    let places = grid.dimensions.iter().zip(grid.coordinates(cell));
+    let own = places.filter(|(dimension, _)| (dimension.values.len() > 1) == varied);
+    let own =
+        own.map(|(dimension, place)| format!("{}={}", dimension.name, dimension.values[place]));
+    own.collect::<Vec<_>>().join(" ")
+}
+
+pub fn cell_label(grid: &Grid, cell: usize) -> String {
+    settings(grid, cell, true)
+}
+
+/// A subtitle that goes on to give what the labels of the cells leave out.
+pub fn with_held(subtitle: &str, grid: &Grid) -> String {
+    match settings(grid, 0, false) {
+        held if held.is_empty() => subtitle.to_owned(),
+        held => format!("{subtitle}, at {held}"),
+    }
+}

@@ -11,7 +11,7 @@ use crate::base::{Error, Result, Value};
 use crate::kernel::Pairing;
 use crate::stats::{Estimate, estimate_measure};
 use crate::sweep::engines::Run;
-use crate::sweep::{Method, Options, Sweep};
+use crate::sweep::{Method, Options, Sweep, for_each_cell};
 
 /// The chance that any target is wrongly called missed, over all cells and looks together.
 const FALSE_MISSES: f64 = 0.001;
@@ -73,6 +73,7 @@ pub struct Judgement {
     pub verdict: Verdict,
     /// The trials that the verdict rests on, which is 0 if it is exact.
     pub trials: u64,
+    pub(crate) cell: usize,
 }
 
 impl Check {
@@ -127,6 +128,7 @@ impl Check {
                 estimate: look.estimate,
                 verdict: look.verdict,
                 trials: look.trials,
+                cell,
             }));
         }
         Ok(judgements)
@@ -159,8 +161,7 @@ impl Target {
         let (grid, trials) = (&self.sweep.grid, setup::trials_of(options.effort));
         let first = setup::with_trials(options, options.method, trials);
         let run = Run::new(&first)?;
-        let cells =
-            crate::sweep::for_each_cell(grid, &run, |values| self.look(values, risk, &run))?;
+        let cells = for_each_cell(grid, &run, |values| self.look(values, risk, &run))?;
         let found = cells.found.into_iter().enumerate();
         let mut looks: Vec<(usize, Look)> =
             found.filter_map(|(cell, look)| Some((cell, look?))).collect();

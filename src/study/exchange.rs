@@ -13,7 +13,7 @@ const MOST_STEPS: usize = 32;
 pub struct Worth {
     /// In the parameter's own numbers, and negative for a decrease.
     pub amount: f64,
-    /// No value of the unit does as much, so this is at the rate of its first step.
+    /// No value of the unit does as much, so this carries its rate further than it goes.
     pub extrapolated: bool,
 }
 
@@ -21,9 +21,8 @@ pub struct Worth {
 pub struct Curve {
     /// Upwards and downwards, each from (0, 0).
     arms: [Vec<(f64, f64)>; 2],
-    /// By the first step that is clear of the noise, if it is the very first.
-    rate: Option<f64>,
-    moves: bool,
+    /// The points that are clear of the noise, nearest first.
+    clear: Vec<(f64, f64)>,
 }
 
 impl Curve {
@@ -35,10 +34,9 @@ impl Curve {
         step: impl Fn(&Value, bool) -> Option<(Value, Difference)>,
     ) -> Self {
         let number = |value: &Value| value.as_number().map_or(0.0, |number| number.to_f64());
-        let mut curve =
-            Self { arms: [vec![(0.0, 0.0)], vec![(0.0, 0.0)]], rate: None, moves: false };
+        let mut curve = Self { arms: [vec![(0.0, 0.0)], vec![(0.0, 0.0)]], clear: Vec::new() };
         let mut ends = [Some(start.clone()), Some(start.clone())];
-        for taken in 0..MOST_STEPS {
+        for _ in 0..MOST_STEPS {
             for (arm, end) in ends.iter_mut().enumerate() {
                 let Some((value, found)) = end.take().and_then(|end| step(&end, arm == 0)) else {
                     continue;
@@ -47,12 +45,11 @@ impl Curve {
                 let distance = number(&value) - number(start);
                 curve.arms[arm].push((distance, change));
                 if change != 0.0 && !found.is_within_noise() {
-                    curve.moves = true;
-                    curve.rate = curve.rate.or((taken == 0).then_some(change / distance));
+                    curve.clear.push((distance, change));
                 }
                 *end = Some(value);
             }
-            if curve.moves && effects.iter().all(|effect| curve.crossing(*effect).is_some()) {
+            if curve.moves() && effects.iter().all(|effect| curve.crossing(*effect).is_some()) {
                 break;
             }
         }
@@ -61,13 +58,16 @@ impl Curve {
 
     /// Whether the unit has any effect that is not noise.
     pub fn moves(&self) -> bool {
-        self.moves
+        !self.clear.is_empty()
     }
 
     pub fn worth(&self, effect: f64) -> Option<Worth> {
         let matched = self.crossing(effect).map(|amount| Worth { amount, extrapolated: false });
-        let beyond = self.rate.map(|rate| Worth { amount: effect / rate, extrapolated: true });
-        matched.or(beyond).filter(|_| self.moves)
+        // The point that goes furthest the effect's way or, if none does, the nearest.
+        let headway = |(_, change): &&(f64, f64)| (change * effect.signum()).max(0.0) as f32;
+        let (distance, change) =
+            self.clear.iter().min_by(|a, b| headway(b).total_cmp(&headway(a)))?;
+        matched.or(Some(Worth { amount: effect * distance / change, extrapolated: true }))
     }
 
     /// The nearest place at which the curve, straight between its points, reaches the effect.

@@ -14,11 +14,13 @@ mod exchange;
 mod paired;
 mod race;
 mod sameness;
+mod search;
 mod sensitivity;
 mod setup;
 mod sobol;
 mod steps;
 mod tune;
+mod widest;
 
 pub(crate) use aim::{Aim, parse_number};
 pub use check::{Check, Judgement, Verdict};
@@ -29,3 +31,4 @@ pub use sensitivity::{Effect, Influence, Sensitivity};
 pub(crate) use setup::find_measure;
 pub use sobol::SobolIndex;
 pub use tune::{Reach, Setting, Tune, Tuning};
+pub use widest::Widest;

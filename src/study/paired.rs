@@ -29,6 +29,11 @@ pub struct Difference {
 }
 
 impl Difference {
+    /// How large it is, in so few digits that values which differ only by rounding are a tie.
+    pub(crate) fn size(&self) -> f32 {
+        self.difference.best().unwrap_or(0.0).abs() as f32
+    }
+
     /// Whether the dice alone could account for it. A difference that is known to be 0 is not.
     pub fn is_within_noise(&self) -> bool {
         let Estimate { value, interval, exact } = self.difference;
@@ -55,6 +60,7 @@ pub fn differences(sides: [Side<'_>; 2], run: &Run<'_>) -> Result<(Vec<Differenc
             Pools::Whole if run.options.method != Method::Both => {
                 side.sweep.plan_measures(side.values, pools)
             }
+            // Under `both` the sides are solved further down, so nothing is recorded here.
             Pools::Whole => Ok(Planner::new(side.sweep.rule(), side.values, pools)?.finish()),
             Pools::Rolled => pair.plan(),
         };

@@ -3,13 +3,14 @@
 use super::exchange::{Curve, Worth};
 use super::paired::{Difference, Side, differences};
 use super::setup::{self, find_measure, measuring};
-use super::sobol::{self, SobolIndex};
+use super::sobol::SobolIndex;
 use super::steps;
-use crate::base::{Error, ErrorKind, Result, Value, words};
-use crate::rule::{Kind, Role};
+use super::widest::{MOST_CELLS, Widest};
+use crate::base::{Error, ErrorKind, Result, Value};
+use crate::rule::{Kind, Param, Role};
 use crate::stats::Estimate;
 use crate::sweep::engines::Run;
-use crate::sweep::{Options, Sweep, for_each_cell};
+use crate::sweep::{Options, Sweep};
 
 /// What a step in each parameter does to a measure, and each parameter's share of its variance.
 ///
@@ -71,6 +72,8 @@ pub struct Effect {
     pub found: Difference,
     /// The same in the unit, if one was chosen and can express it.
     pub worth: Option<Worth>,
+    /// For a reading or assumption that is not swept: where among several cells it does most.
+    pub widest: Option<Widest>,
     /// Whether `to` is above `from`, unless they have no order.
     pub(crate) rises: Option<bool>,
 }
@@ -92,8 +95,7 @@ impl Sensitivity {
     pub fn unit(mut self, name: &str) -> Result<Self> {
         let rule = self.sweep.rule();
         let index = rule.param_index(name)?;
-        let is_number =
-            |param: &&crate::rule::Param| param.kind == Kind::Number && !param.is_list();
+        let is_number = |param: &&Param| param.kind == Kind::Number && !param.is_list();
         if !is_number(&&rule.params[index]) {
             return Err(Error::input(format!("`{name}` is no number, and cannot be the unit"))
                 .suggest("", rule.params.iter().filter(is_number).map(|param| param.name())));
@@ -142,7 +144,7 @@ impl Sensitivity {
         dimension.map_or(&[], |dimension| &grid.dimensions[dimension].values)
     }
 
-    fn try_value(
+    pub(super) fn try_value(
         &self,
         baseline: &[Value],
         param: usize,
@@ -207,14 +209,26 @@ impl Sensitivity {
                 to: value.to_string(),
                 found,
                 worth: None,
+                widest: None,
                 rises: value.as_number().map(|_| value > from),
             };
-            effects.push((*index, effect));
+            effects.push((*index, value, effect));
         }
         // Swings that differ only by rounding keep the order of the rule.
         let width = |index: usize| (swings[index].1 - swings[index].0) as f32;
         effects.sort_by(|a, b| width(b.0).total_cmp(&width(a.0)));
-        influence.effects = effects.into_iter().map(|(_, effect)| effect).collect();
+        let is_open = |index: usize| params[index].role != Role::Param && !grid.varies(index);
+        let mut open: Vec<_> = effects.iter_mut().filter(|(index, ..)| is_open(*index)).collect();
+        if grid.len() > 1 && !open.is_empty() {
+            let changes: Vec<_> =
+                open.iter().map(|(index, value, _)| (*index, (*value).clone())).collect();
+            let widest = self.widest(&changes, influence.baseline.exact.is_some(), run.options)?;
+            open.iter_mut().zip(widest).for_each(|((.., effect), widest)| effect.widest = widest);
+            influence.notes.extend((grid.len() > MOST_CELLS).then(|| {
+                format!("The widest effects were sought in a sample of {MOST_CELLS} cells")
+            }));
+        }
+        influence.effects = effects.into_iter().map(|(.., effect)| effect).collect();
         Ok(())
     }
 
@@ -241,37 +255,5 @@ impl Sensitivity {
             let name = param.name();
             influence.notes.push(format!("No exchange rates: `{name}` does not move the measure"));
         }
-    }
-
-    fn add_indices(&self, influence: &mut Influence, run: &Run<'_>) -> Result<()> {
-        let grid = &self.sweep.grid;
-        let cells = for_each_cell(grid, run, |values| setup::measure(&self.sweep, values, run))?;
-        let found = || cells.found.iter().flatten();
-        influence.trials += found().map(|(_, trials)| u128::from(*trials)).sum::<u128>();
-        let values: Vec<f64> = found().filter_map(|(estimates, _)| estimates[0].best()).collect();
-        if values.len() < grid.len() {
-            influence.notes.push(format!(
-                "No Sobol indices: they need a value in every cell, and {} of {} are skipped or have none",
-                words::thousands(grid.len() - values.len()),
-                words::thousands(grid.len())
-            ));
-            return Ok(());
-        }
-        let spread = sobol::variance(&values).sqrt();
-        if spread <= setup::rounding(values[0]) {
-            influence.notes.push("No Sobol indices: the measure is the same in every cell".into());
-            return Ok(());
-        }
-        let unsolved =
-            found().map(|(estimates, _)| estimates[0]).filter(|cell| cell.exact.is_none());
-        let noise = unsolved.filter_map(|cell| cell.margin()).sum::<f64>() / values.len() as f64;
-        if noise > spread / 5.0 {
-            influence.notes.push(
-                "The Sobol indices are partly noise, as the cells differ little: roll more trials"
-                    .into(),
-            );
-        }
-        influence.indices = sobol::indices(grid, &values);
-        Ok(())
     }
 }

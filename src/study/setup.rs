@@ -1,6 +1,8 @@
 //! What the studies share: their measures, their cells, and their effort.
 
-use crate::base::{Error, Result, Value};
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use crate::base::{Error, Result, Value, limits};
 use crate::rule::{Measure, Rule};
 use crate::stats::{Estimate, FALSE_ALARMS};
 use crate::sweep::engines::Run;
@@ -29,7 +31,7 @@ pub fn measuring(grid: &Grid, measures: Vec<Measure>) -> Sweep {
 pub fn measure(sweep: &Sweep, values: &[Value], run: &Run<'_>) -> Result<(Vec<Estimate>, u64)> {
     let cell = sweep.measure_cell(values, run)?;
     // The bar is that of the largest sweep, as a study does not know how many cells it will try.
-    let bar = FALSE_ALARMS / crate::base::limits::CELLS as f64;
+    let bar = FALSE_ALARMS / limits::CELLS as f64;
     match cell.cross_check.filter(|check| check.p_value < bar) {
         Some(check) => Err(Error::machine(format!(
             "simulated and exact odds disagree (p = {:.1e})",
@@ -70,8 +72,13 @@ pub fn trials_of(effort: Effort) -> u64 {
 }
 
 pub fn with_trials(options: &Options, method: Method, trials: u64) -> Options {
-    let effort = Effort::Trials(trials.min(crate::base::limits::TRIALS));
+    let effort = Effort::Trials(trials.min(limits::TRIALS));
     Options { method, effort, ..options.clone() }
+}
+
+/// What is chosen for being best was partly lucky, and other dice take the luck away again.
+pub fn with_fresh_dice(options: &Options) -> Options {
+    Options { seed: xxh3_64_with_seed(b"fresh", options.seed), ..options.clone() }
 }
 
 /// How far apart two exact values of about this size may lie by rounding alone.

@@ -1,23 +1,17 @@
 //! The settings that come nearest to a target.
 
-use xxhash_rust::xxh3::xxh3_64_with_seed;
-
 use super::aim::{Aim, parse_number};
-use super::climb::{climb, scatter};
-use super::race::{Entry, Goal, Race, contenders, doubt};
+
+use super::race::{Entry, Goal, Race, doubt};
 use super::setup::{self, find_measure, measuring};
 use crate::base::{Error, Result, limits, words};
+use crate::rule::Measure;
 use crate::stats::Estimate;
 use crate::sweep::engines::Run;
 use crate::sweep::{Method, Options, Sweep};
 
-/// The trials of the first look at a cell, and how they grow from look to look.
-const FIRST_TRIALS: u64 = 4_096;
-const GROWTH: u64 = 4;
-/// However small the budget has become, so many cells get each later look.
-const LEAST_CELLS: usize = 256;
-/// A partial search climbs from so many cells.
-const STARTS: usize = 4;
+/// The settings that are listed, unless told otherwise.
+pub(super) const LISTED: usize = 10;
 
 /// A search among a sweep's cells for those nearest to one or more targets.
 ///
@@ -42,8 +36,8 @@ pub struct Tune {
     pub(crate) aims: Vec<Aim>,
     /// As typed, and as a number.
     pub(crate) within: Option<(String, f64)>,
-    top: Option<usize>,
-    max_cells: usize,
+    pub(super) top: Option<usize>,
+    pub(super) max_cells: usize,
 }
 
 /// What a [`Tune`] found.
@@ -111,7 +105,7 @@ impl Tune {
     /// If either is not valid, or an earlier target contradicts this one.
     pub fn target(mut self, measure: &str, target: &str) -> Result<Self> {
         let (measure, aim) = (find_measure(&self.given, measure)?, Aim::parse(target)?);
-        let text = |measure: &crate::rule::Measure| measure.span.text().replace(' ', "");
+        let text = |measure: &Measure| measure.span.text().replace(' ', "");
         for (known, earlier) in self.sweep.measures.iter().zip(&self.aims) {
             if text(known) == text(&measure) && aim.excludes(*earlier) {
                 return Err(aim.contradiction(*earlier, &measure));
@@ -181,8 +175,7 @@ impl Tune {
                 .help("choose values that the rule allows, and in which the measure is defined"));
         }
 
-        // The winners were chosen partly for their luck, which fresh dice take away again.
-        let fresh = Options { seed: xxh3_64_with_seed(b"fresh", options.seed), ..options.clone() };
+        let fresh = setup::with_fresh_dice(options);
         let is_rolled = |entry: &&mut Entry| entry.trials > 0 || options.method == Method::Both;
         let mut rolled: Vec<&mut Entry> = winners.iter_mut().filter(is_rolled).collect();
         let cells: Vec<usize> = rolled.iter().map(|entry| entry.cell).collect();
@@ -236,69 +229,8 @@ impl Tune {
         goals.collect()
     }
 
-    fn search(&self, race: &mut Race<'_>, most_trials: u64, options: &Options) -> Result<()> {
-        let grid = &self.sweep.grid;
-        let is_complete = grid.len() <= self.max_cells;
-        let mut cells = match is_complete {
-            true => (0..grid.len()).collect(),
-            false => scatter(grid, self.max_cells.div_ceil(10), options.seed),
-        };
-        let method = if options.method == Method::Both { Method::Auto } else { options.method };
-        let (mut trials, mut budget, mut starts) =
-            (FIRST_TRIALS.min(most_trials), self.max_cells, STARTS);
-        let early_method =
-            self.early_method(race, &cells, &setup::with_trials(options, method, trials))?;
-        loop {
-            let is_last = trials == most_trials;
-            let look =
-                setup::with_trials(options, if is_last { method } else { early_method }, trials);
-            let run = Run::new(&look)?;
-            let mut left = budget.saturating_sub(race.enter(&cells, &run)?);
-            if !is_complete {
-                let leaders: Vec<usize> =
-                    race.ranking(trials).iter().take(starts).map(|entry| entry.cell).collect();
-                leaders.into_iter().try_for_each(|start| climb(race, start, &mut left, &run))?;
-            }
-            let ranking = race.ranking(trials);
-            if is_last || ranking.iter().all(|entry| entry.trials == 0) {
-                return Ok(());
-            }
-            let places = self.top.unwrap_or(10);
-            budget = (budget / GROWTH as usize).max(LEAST_CELLS);
-            let room = if is_complete { budget } else { budget / 4 }.max(places);
-            let near =
-                ranking.iter().copied().filter(|entry| self.is_near(entry, ranking[0], true));
-            cells = contenders(&ranking, places)
-                .take(room)
-                .chain(near)
-                .map(|entry| entry.cell)
-                .collect();
-            (trials, starts) = ((trials * GROWTH).min(most_trials), 1);
-        }
-    }
-
-    /// Failing to solve a cell costs more than a first look at it, so a few cells decide whether to try.
-    fn early_method(
-        &self,
-        race: &mut Race<'_>,
-        cells: &[usize],
-        options: &Options,
-    ) -> Result<Method> {
-        if options.method != Method::Auto {
-            return Ok(options.method);
-        }
-        let sample: Vec<usize> = cells.iter().step_by(cells.len().div_ceil(8)).copied().collect();
-        let entries = race.measure(&sample, &Run::new(options)?)?;
-        let rolled = entries.iter().flatten().filter(|entry| entry.trials > 0).count();
-        Ok(if 2 * rolled > entries.iter().flatten().count() {
-            Method::Simulate
-        } else {
-            Method::Auto
-        })
-    }
-
     /// Whether it is `within` each target, or for `max` and `min` as near to the best cell.
-    fn is_near(&self, entry: &Entry, best: &Entry, with_doubt: bool) -> bool {
+    pub(super) fn is_near(&self, entry: &Entry, best: &Entry, with_doubt: bool) -> bool {
         let rivals_best = |(measure, aim): (usize, &Aim)| {
             let (own, Some(record)) = (&entry.estimates[measure], best.estimates[measure].best())
             else {
@@ -318,7 +250,7 @@ impl Tune {
     fn winners<'e>(&self, ranking: &[&'e Entry]) -> Vec<&'e Entry> {
         let near = ranking.iter().copied().filter(|entry| self.is_near(entry, ranking[0], false));
         let near: Vec<&Entry> = near.take(self.top.unwrap_or(usize::MAX)).collect();
-        let nearest = if self.within.is_some() { 1 } else { self.top.unwrap_or(10) };
+        let nearest = if self.within.is_some() { 1 } else { self.top.unwrap_or(LISTED) };
         if near.is_empty() { ranking.iter().copied().take(nearest).collect() } else { near }
     }
 

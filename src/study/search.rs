@@ -1,0 +1,85 @@
+//! How a tuning spends its trials: few on every cell, then more and more on the contenders.
+
+use super::climb::{climb, scatter};
+use super::race::{Race, contenders};
+use super::setup;
+use super::tune::{LISTED, Tune};
+use crate::base::Result;
+use crate::sweep::engines::Run;
+use crate::sweep::{Method, Options};
+
+/// The trials of the first look at a cell, and how they grow from look to look.
+const FIRST_TRIALS: u64 = 4_096;
+const GROWTH: u64 = 4;
+/// However small the budget has become, so many cells get each later look.
+const LEAST_CELLS: usize = 256;
+/// A partial search climbs from so many cells.
+const STARTS: usize = 4;
+
+impl Tune {
+    pub(super) fn search(
+        &self,
+        race: &mut Race<'_>,
+        most_trials: u64,
+        options: &Options,
+    ) -> Result<()> {
+        let grid = &self.sweep.grid;
+        let is_complete = grid.len() <= self.max_cells;
+        let mut cells = match is_complete {
+            true => (0..grid.len()).collect(),
+            false => scatter(grid, self.max_cells.div_ceil(10), options.seed),
+        };
+        let method = if options.method == Method::Both { Method::Auto } else { options.method };
+        let (mut trials, mut budget, mut starts) =
+            (FIRST_TRIALS.min(most_trials), self.max_cells, STARTS);
+        let early_method =
+            self.early_method(race, &cells, &setup::with_trials(options, method, trials))?;
+        loop {
+            let is_last = trials == most_trials;
+            let look =
+                setup::with_trials(options, if is_last { method } else { early_method }, trials);
+            let run = Run::new(&look)?;
+            let mut left = budget.saturating_sub(race.enter(&cells, &run)?);
+            if !is_complete {
+                let leaders: Vec<usize> =
+                    race.ranking(trials).iter().take(starts).map(|entry| entry.cell).collect();
+                leaders.into_iter().try_for_each(|start| climb(race, start, &mut left, &run))?;
+            }
+            let ranking = race.ranking(trials);
+            if is_last || ranking.iter().all(|entry| entry.trials == 0) {
+                return Ok(());
+            }
+            let places = self.top.unwrap_or(LISTED);
+            budget = (budget / GROWTH as usize).max(LEAST_CELLS);
+            let room = if is_complete { budget } else { budget / 4 }.max(places);
+            let near =
+                ranking.iter().copied().filter(|entry| self.is_near(entry, ranking[0], true));
+            cells = contenders(&ranking, places)
+                .take(room)
+                .chain(near)
+                .map(|entry| entry.cell)
+                .collect();
+            (trials, starts) = ((trials * GROWTH).min(most_trials), 1);
+        }
+    }
+
+    /// Failing to solve a cell costs more than a first look at it, so a few cells decide whether to try.
+    fn early_method(
+        &self,
+        race: &mut Race<'_>,
+        cells: &[usize],
+        options: &Options,
+    ) -> Result<Method> {
+        if options.method != Method::Auto {
+            return Ok(options.method);
+        }
+        let sample: Vec<usize> = cells.iter().step_by(cells.len().div_ceil(8)).copied().collect();
+        let entries = race.measure(&sample, &Run::new(options)?)?;
+        let rolled = entries.iter().flatten().filter(|entry| entry.trials > 0).count();
+        Ok(if 2 * rolled > entries.iter().flatten().count() {
+            Method::Simulate
+        } else {
+            Method::Auto
+        })
+    }
+}
