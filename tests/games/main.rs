@@ -11,4 +11,5 @@ mod dba_campaign;
 mod dba_terrain;
 mod eia_forces;
 mod eia_unrest;
+mod gallery;
 mod shipped;
