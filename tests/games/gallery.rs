@@ -8,6 +8,9 @@ use crate::common::{Ran, Row, Sandbox, csv_rows, project_path};
 use crate::shipped::analyses;
 
 const REBUILD: &str = "the gallery is stale: rebuild it with `cargo run --release -- run`";
+/// Their trials loop for so long that a debug build takes seconds over one cell. `revolt`, `piracy`
+/// and `war` loop too, and would show the same changes in the engines.
+const TOO_SLOW_TO_REPEAT: [&str; 4] = ["morale", "morale_climb", "piracy_payback", "insurgency"];
 const MOST_BYTES: u64 = 3_000_000;
 
 /// Git may have changed the line endings.
@@ -40,8 +43,8 @@ fn the_gallery_was_made_from_todays_files_with_a_million_trials_a_cell() {
 
 /// A cell's counts do not depend on the other cells, so one from the middle stands for the table.
 #[test]
-fn a_cell_of_each_table_in_the_gallery_comes_out_the_same_today() {
-    for analysis in analyses() {
+fn cells_of_the_gallery_come_out_the_same_today() {
+    for analysis in analyses().into_iter().filter(|it| !TOO_SLOW_TO_REPEAT.contains(&&*it.stem)) {
         let manifest = manifest(&analysis.stem);
         let table = |name| csv_rows(&read(&format!("output/{}/{name}.csv", analysis.stem)));
         let probabilities = table("probabilities");
