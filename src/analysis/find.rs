@@ -7,7 +7,7 @@ use std::sync::Arc;
 use crate::base::{Error, Result, Source, words};
 use crate::rule::{Origin, builtin};
 
-const DEFAULT_FOLDER: &str = "analyses";
+pub const DEFAULT_FOLDER: &str = "analyses";
 /// Folders are searched this deep, which also ends a circle of links.
 const DEEPEST: usize = 8;
 

@@ -13,7 +13,7 @@ use std::sync::Arc;
 use crate::base::Source;
 use crate::figure::Figure;
 use crate::sweep::{Options, Sweep};
-pub use find::{Located, find};
+pub use find::{DEFAULT_FOLDER, Located, Place, find};
 pub use publish::publish;
 pub use studies::{Studies, Study, for_studies};
 

@@ -1,11 +1,35 @@
 //! Writes an analysis's results to its folder.
 
-use super::Analysis;
-use crate::base::Result;
+use super::{Analysis, Study};
+use crate::base::{Result, Source};
 use crate::figure;
+use crate::report::{REPORT_FILE, Report};
 use crate::store::{self, Bundle, Folder, Provenance};
 use crate::sweep::Results;
 use crate::table::{self, FileFormat, TableKind};
+use crate::terminal::Grids;
+
+/// Nobody pastes larger grids than this into a document.
+const MOST_GRID_CELLS: usize = 20_000;
+
+impl Analysis {
+    /// Every text that it was read from, each once: its rule first, and its own file last.
+    pub fn sources(&self) -> Vec<&Source> {
+        let compared = self.studies.entries.iter().filter_map(|(study, ..)| match study {
+            Study::Compare(compare) => compare.against.as_deref(),
+            _ => None,
+        });
+        let of_rules =
+            [self.sweep.rule()].into_iter().chain(compared).flat_map(|rule| rule.sources());
+        let mut sources: Vec<&Source> = Vec::new();
+        for source in of_rules.chain(&self.source) {
+            if sources.iter().all(|known| known.name != source.name) {
+                sources.push(source);
+            }
+        }
+        sources
+    }
+}
 
 /// `command` is what repeats the run. Returns warnings about what was left out.
 pub fn publish(
@@ -15,22 +39,46 @@ pub fn publish(
     formats: &[FileFormat],
     command: String,
 ) -> Result<Vec<String>> {
-    let mut bundle = Bundle::default();
-    for (kind, name) in TableKind::ALL {
-        bundle.add_table(name, &table::tidy(results, kind), formats)?;
-    }
+    let sections = analysis.sections(results)?;
+    let tidy = TableKind::ALL.map(|(kind, name)| (name, table::tidy(results, kind)));
+    let of_sections = sections.iter().map(|section| (section.name.as_str(), &section.table));
+    let tables: Vec<_> =
+        tidy.iter().map(|(name, table)| (*name, table)).chain(of_sections).collect();
     let figures = if analysis.figures.is_empty() {
         &figure::choose(&analysis.sweep, results.options.view)
     } else {
         &analysis.figures
     };
-    let mut charts: Vec<_> =
-        figures.iter().map(|figure| figure::build(results, figure, &analysis.title)).collect();
-    for section in analysis.sections(results)? {
-        bundle.add_table(&section.name, &section.table, formats)?;
-        charts.extend(section.charts.into_iter().map(|chart| (section.name.clone(), chart)));
+    let title = (figures.len() == 1).then_some(analysis.title.as_str());
+    let filled: Vec<_> =
+        figures.iter().map(|figure| figure::build(results, figure, title)).collect();
+    let of_sections = sections.iter().flat_map(|section| {
+        section.charts.iter().map(|chart| (section.name.clone(), chart.clone()))
+    });
+    let charts: Vec<_> = filled
+        .iter()
+        .map(|filled| (filled.name.clone(), filled.chart.clone()))
+        .chain(of_sections)
+        .collect();
+    let report = Report {
+        title: &analysis.title,
+        description: &analysis.description,
+        results,
+        charts: &filled,
+        sections: &sections,
+        tables: &tables,
+        sources: &analysis.sources(),
+        command: &command,
+    };
+
+    let mut bundle = Bundle::default();
+    tables.iter().try_for_each(|(name, table)| bundle.add_table(name, table, formats))?;
+    let ((), page) = rayon::join(|| bundle.add_charts(&charts), || report.html());
+    bundle.add_text(REPORT_FILE, page?);
+    if let Some(grids) = Grids::of(results).ok().filter(|_| results.cells.len() <= MOST_GRID_CELLS)
+    {
+        bundle.add_text("grids.md", grids.as_markdown());
     }
-    bundle.add_charts(&charts);
     let warnings = std::mem::take(&mut bundle.warnings);
     let provenance =
         Provenance { title: &analysis.title, analysis: analysis.source.as_deref(), command };

@@ -25,6 +25,20 @@ impl Chart {
         output::svg::render(&self.lay_out()?).map_err(ChartError::Output)
     }
 
+    /// The chart for a web page: its SVG, where each value lies under a clear `<rect>` with the
+    /// value's hint as `data-hint`. A chart of more than `most_hints` values gets none.
+    pub fn svg_with_hints(
+        &self,
+        most_hints: usize,
+        hint: &dyn Fn(Address) -> Option<String>,
+    ) -> Result<String, ChartError> {
+        let picture = self.lay_out()?;
+        let targets = picture.targets.iter().filter(|_| picture.targets.len() <= most_hints);
+        let hints = targets.filter_map(|&(rect, address)| Some((rect, hint(address)?)));
+        let svg = output::svg::render(&picture).map_err(ChartError::Output)?;
+        Ok(output::svg::with_hints(&svg, hints))
+    }
+
     /// The chart as a PNG file, with twice the SVG's width and height.
     pub fn png(&self) -> Result<Vec<u8>, ChartError> {
         output::png::render(&self.lay_out()?).map_err(ChartError::Output)

@@ -120,7 +120,8 @@ pub struct Point {
 pub struct Outcomes {
     /// The legend's title.
     pub name: String,
-    /// From left to right. Colours run from blue through pale to red, to suit an ordered scale.
+    /// From left to right. Colours run from blue through pale to red, to suit an ordered scale,
+    /// or from pale to dark if all are numbers.
     pub labels: Vec<String>,
 }
 
@@ -213,4 +214,16 @@ pub struct Change {
     pub label: String,
     pub difference: Option<f64>,
     pub interval: Option<Interval>,
+}
+
+/// Where one value stands in a plot's data.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Address {
+    pub panel: usize,
+    /// The row, or the series.
+    pub row: usize,
+    /// The place along the x axis.
+    pub column: usize,
+    /// Of a stacked bar.
+    pub outcome: usize,
 }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use clap::Args;
+use clap::{Args, ValueEnum};
 
 use super::options::{Format, Rolling};
 use super::{Status, console, progress};
@@ -14,7 +14,7 @@ use crate::stats::View;
 use crate::store::Folder;
 use crate::sweep::{Method, Options, Results, Sweep};
 use crate::table::{self, TableKind};
-use crate::terminal;
+use crate::terminal::{self, Grids};
 
 /// Sweep one rule over parameter values, and print a table
 #[derive(Args)]
@@ -39,9 +39,10 @@ pub struct Sweeping {
     /// Add a measure, such as 'chance(result == "tie")'; may be repeated
     #[arg(long = "measure", value_name = "[NAME=]EXPR", allow_hyphen_values = true)]
     measures: Vec<String>,
-    /// Which table to print [default: probabilities, or measures if there are any]
+    /// Which table to print [default: probabilities, or measures if there are any; a grid for one
+    /// measure by two parameters, unless the format is CSV or JSON]
     #[arg(long, value_name = "T")]
-    table: Option<TableKind>,
+    table: Option<Printed>,
     /// Give each number's own chance, or that of reaching it
     #[arg(long, value_enum, default_value_t)]
     view: View,
@@ -51,11 +52,23 @@ pub struct Sweeping {
     /// How to write the table
     #[arg(long, value_name = "F", value_enum, default_value_t)]
     format: Format,
-    /// Write all tables and fitting charts into this folder, instead of printing
+    /// Write all tables, fitting charts and a report into this folder, instead of printing
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
     #[command(flatten)]
     rolling: Rolling,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Printed {
+    /// The chance of each value of each output
+    Probabilities,
+    /// Mean, deviation and quantiles of each numeric output
+    Summary,
+    /// The value of each measure
+    Measures,
+    /// Each measure with one parameter down and one across
+    Grid,
 }
 
 impl Arguments {
@@ -68,12 +81,14 @@ impl Sweeping {
     /// With `bars`, the terminal shows a bar for each value, however few there are.
     pub fn run(&self, rule: Arc<Rule>, method: Method, bars: bool) -> Result<Status> {
         let options = Options { view: self.view, ..self.rolling.with_default(method)? };
-        let kind = self.table.unwrap_or(if self.measures.is_empty() {
-            TableKind::Probabilities
-        } else {
-            TableKind::Measures
-        });
+        let kind = match self.table {
+            Some(Printed::Probabilities) => TableKind::Probabilities,
+            Some(Printed::Summary) => TableKind::Summary,
+            Some(Printed::Grid) | None if self.measures.is_empty() => TableKind::Probabilities,
+            Some(Printed::Measures | Printed::Grid) | None => TableKind::Measures,
+        };
         let sweep = self.sweep(rule, kind)?;
+        let as_grid = self.prints_grid(&sweep)?;
         let folder = self.out.as_deref().map(Folder::prepare).transpose()?;
         let results =
             progress::showing(sweep.rule().name(), &options, |options| sweep.run(options))?;
@@ -92,6 +107,7 @@ impl Sweeping {
                 )?);
                 notes.push(format!("Wrote {}", folder.path().display()));
             }
+            None if as_grid => self.print_grids(&Grids::of(&results)?)?,
             None => self.print(&results, kind, bars)?,
         }
         notes.iter().for_each(console::note);
@@ -124,6 +140,27 @@ impl Sweeping {
             sweep.chosen_outputs.get_or_insert_default();
         }
         Ok(sweep)
+    }
+
+    fn prints_grid(&self, sweep: &Sweep) -> Result<bool> {
+        let is_for_people = matches!(self.format, Format::Table | Format::Markdown);
+        match self.table {
+            Some(Printed::Grid) if !is_for_people => Err(Error::input(
+                "a grid is rounded for people to read, and is not written as data",
+            )
+            .help("use `--format table` or `--format markdown`, or else `--table measures`")),
+            Some(Printed::Grid) => Grids::sides(sweep).map(|_| true),
+            Some(_) => Ok(false),
+            None => Ok(is_for_people && Grids::is_whole_answer(sweep)),
+        }
+    }
+
+    fn print_grids(&self, grids: &Grids<'_>) -> Result<()> {
+        console::print(&if self.format == Format::Markdown {
+            grids.as_markdown()
+        } else {
+            grids.for_terminal()
+        })
     }
 
     fn print(&self, results: &Results, kind: TableKind, bars: bool) -> Result<()> {

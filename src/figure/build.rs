@@ -2,97 +2,110 @@
 
 use clap::ValueEnum;
 
-use super::slice::{Slice, Spot, axis_of, described, first_sentence};
+use super::captions::{self, axis_of};
+use super::slice::{Slice, Spot};
 use super::{ChartKind, Figure, Subject};
 use crate::base::Value;
-use crate::chart::{self, Chart, Interval, Outcomes, Plot, Point, Series, Unit};
+use crate::chart::{self, Address, Chart, Interval, Outcomes, Plot, Point, Series, Unit};
 use crate::rule::Kind;
 use crate::stats::{Distribution, Estimate, View};
-use crate::sweep::{CellData, Results};
+use crate::sweep::Results;
 
 /// A distribution's axis ends where so little lies beyond it in every series, and the footer says so.
 const UNDRAWN_TAIL: f64 = 1e-4;
 
-/// The chart, and a name for its files. `title` is used unless the figure has its own.
-pub fn build(results: &Results, figure: &Figure, title: &str) -> (String, Chart) {
-    let builder = Builder { results, figure, slice: Slice::new(results, figure) };
-    let mut footer = vec![format!("{}. {}.", results.sweep.rule().name(), results.method_line())];
-    footer.extend(builder.premises());
-    let plot = builder.plot(&mut footer);
-    let title = figure.title.clone().unwrap_or_else(|| title.to_owned());
+/// A chart that remembers where its values came from.
+pub struct Filled<'a> {
+    /// For its files.
+    pub name: String,
+    pub chart: Chart,
+    builder: Builder<'a>,
+}
+
+/// One value of a chart, with all that is known of it.
+pub struct Fact {
+    /// Its cell, by index in the grid.
+    pub cell: usize,
+    pub subject: Subject,
+    /// If it is the chance of one value of an output.
+    pub outcome: Option<(View, Value)>,
+    pub estimate: Estimate,
+}
+
+/// Without a title from the figure or from `title`, the chart is called after what it shows.
+pub fn build<'a>(results: &'a Results, figure: &'a Figure, title: Option<&str>) -> Filled<'a> {
+    let mut builder =
+        Builder { results, figure, slice: Slice::new(results, figure), values: Vec::new() };
+    let mut remarks = Vec::new();
+    let plot = builder.plot(&mut remarks);
+    let (sweep, slice) = (&results.sweep, &builder.slice);
+    let title = figure
+        .title
+        .as_deref()
+        .or(title)
+        .map_or_else(|| captions::title(sweep, figure), str::to_owned);
+    let footer = [captions::footer(results, figure, slice), remarks].concat();
     let kind =
         figure.kind.to_possible_value().map(|kind| kind.get_name().to_owned()).unwrap_or_default();
-    let name = figure
-        .name
-        .clone()
-        .unwrap_or_else(|| format!("{}-{kind}", builder.name(figure.subjects[0])));
-    (name, Chart { title, subtitle: builder.slice.subtitle(), footer, plot })
+    let name =
+        figure.name.clone().unwrap_or_else(|| format!("{}-{kind}", figure.subjects[0].name(sweep)));
+    Filled { name, chart: Chart { title, subtitle: slice.subtitle(), footer, plot }, builder }
+}
+
+impl Filled<'_> {
+    pub fn fact(&self, Address { panel, row, column, outcome }: Address) -> Option<Fact> {
+        let Builder { results, figure, slice, values } = &self.builder;
+        let (mut subject, lines) = (figure.subjects[0], slice.size(figure.series));
+        if figure.kind == ChartKind::Lines {
+            subject = figure.subjects[row / lines];
+        }
+        let spot = [(figure.x, column), (figure.y, row), (figure.series, row % lines)];
+        let cell = slice.index(&slice.panel_spots()[panel], &spot);
+        let data = results.cells[cell].as_ref()?;
+        let (view, value) = match figure.kind {
+            ChartKind::Heatmap | ChartKind::Lines => {
+                return Some(Fact {
+                    cell,
+                    subject,
+                    outcome: None,
+                    estimate: subject.estimate(data),
+                });
+            }
+            ChartKind::Bars | ChartKind::Grid => (View::Exactly, &values[outcome]),
+            ChartKind::Distribution => (self.builder.view(), &values[column]),
+        };
+        let viewed =
+            super::unviewed(&data.outputs[subject.position()], results.options.view).viewed(view);
+        let estimate = viewed.chance(&viewed.outcome(value, view));
+        Some(Fact { cell, subject, outcome: Some((view, value.clone())), estimate })
+    }
 }
 
 struct Builder<'a> {
     results: &'a Results,
     figure: &'a Figure,
     slice: Slice<'a>,
+    /// The values of an output that have been drawn.
+    values: Vec<Value>,
 }
 
 impl Builder<'_> {
-    fn name(&self, subject: Subject) -> &str {
-        match subject {
-            Subject::Measure(position) => &self.results.sweep.measures[position].name,
-            Subject::Output(position) => self.results.sweep.recorded(position).name.text(),
-        }
-    }
-
-    /// The conditions, readings and assumptions of what is shown.
-    fn premises(&self) -> Vec<String> {
-        let mut shown = self.results.sweep.clone();
-        let (all_outputs, all_measures) = (shown.outputs(), std::mem::take(&mut shown.measures));
-        let outputs = shown.chosen_outputs.insert(Vec::new());
-        for subject in &self.figure.subjects {
-            match *subject {
-                Subject::Measure(position) => shown.measures.push(all_measures[position].clone()),
-                Subject::Output(position) => outputs.push(all_outputs[position]),
-            }
-        }
-        [shown.conditions(), shown.premises()]
-            .concat()
-            .into_iter()
-            .map(|sentence| format!("{}.", sentence.replace('`', "")))
-            .collect()
-    }
-
     fn quantity(&self, subject: Subject) -> chart::Measure {
-        let unit = |is_chance| if is_chance { Unit::Chance } else { Unit::Number };
-        match subject {
-            Subject::Measure(position) => {
-                let measure = &self.results.sweep.measures[position];
-                let name = if measure.name == measure.span.text() {
-                    measure.name.clone()
-                } else {
-                    measure.name.replace('_', " ")
-                };
-                chart::Measure { name, unit: unit(measure.is_chance()) }
-            }
-            Subject::Output(position) => {
-                let output = self.results.sweep.recorded(position);
-                let (word, is_chance) =
-                    if output.kind == Kind::Truth { ("Chance", true) } else { ("Mean", false) };
-                let name = match first_sentence(&output.doc) {
-                    "" => format!("{word} of {}", output.name.text()),
-                    doc => format!("{doc} ({} of {})", word.to_lowercase(), output.name.text()),
-                };
-                chart::Measure { name, unit: unit(is_chance) }
-            }
-        }
+        captions::quantity(&self.results.sweep, subject)
     }
 
-    fn plot(&self, footer: &mut Vec<String>) -> Plot {
+    fn view(&self) -> View {
+        let output = self.results.sweep.recorded(self.figure.subjects[0].position());
+        if output.kind == Kind::Number { self.figure.view } else { View::Exactly }
+    }
+
+    fn plot(&mut self, footer: &mut Vec<String>) -> Plot {
         let (figure, slice, subject) = (self.figure, &self.slice, self.figure.subjects[0]);
-        let (Subject::Measure(position) | Subject::Output(position)) = subject;
+        let position = subject.position();
         match figure.kind {
             ChartKind::Heatmap => {
                 let panels =
-                    slice.panels(|panel| slice.grid(panel, |cell| estimate(cell, subject).best()));
+                    slice.panels(|panel| slice.grid(panel, |cell| subject.estimate(cell).best()));
                 let values =
                     || panels.iter().flat_map(|panel| panel.data.iter().flatten().flatten());
                 let diverging =
@@ -107,14 +120,15 @@ impl Builder<'_> {
             }
             ChartKind::Lines => Plot::Lines(self.lines()),
             ChartKind::Bars | ChartKind::Grid => {
-                let values = self.values_of(position);
+                self.values = self.values_of(position);
+                let values = &self.values;
                 let outcomes = Outcomes {
                     name: self.output_title(position),
-                    labels: values.iter().map(Value::to_string).collect(),
+                    labels: values.iter().map(captions::spoken).collect(),
                 };
                 let shares = |panel: &Spot| {
                     slice.grid(panel, |cell| {
-                        self.chances(&cell.outputs[position], &values, View::Exactly)
+                        self.chances(&cell.outputs[position], values, View::Exactly)
                     })
                 };
                 let y = slice.axis(figure.y);
@@ -140,10 +154,8 @@ impl Builder<'_> {
         let (figure, slice) = (self.figure, &self.slice);
         let line = |panel: &Spot, subject: Subject, series: usize| {
             let point = |x| {
-                let estimate = estimate(
-                    slice.cell(panel, &[(figure.x, x), (figure.series, series)])?,
-                    subject,
-                );
+                let estimate =
+                    subject.estimate(slice.cell(panel, &[(figure.x, x), (figure.series, series)])?);
                 let interval = estimate.interval.map(|(low, high)| Interval { low, high });
                 Some(Point {
                     estimate: estimate.value.or(estimate.exact)?,
@@ -184,22 +196,11 @@ impl Builder<'_> {
     }
 
     fn output_title(&self, position: usize) -> String {
-        let output = self.results.sweep.recorded(position);
-        described(output.name.text(), &output.doc)
+        captions::output_title(&self.results.sweep, position)
     }
 
     fn distributions(&self, position: usize) -> Vec<&Distribution> {
-        let (Figure { x, y, series, .. }, slice) = (self.figure, &self.slice);
-        let mut distributions = Vec::new();
-        for panel in slice.panel_spots() {
-            for index in 0..slice.size(*x) * slice.size(*y) * slice.size(*series) {
-                let (rest, along) = (index / slice.size(*x), index % slice.size(*x));
-                let spot =
-                    [(*x, along), (*y, rest % slice.size(*y)), (*series, rest / slice.size(*y))];
-                distributions.extend(slice.cell(&panel, &spot).map(|cell| &cell.outputs[position]));
-            }
-        }
-        distributions
+        self.slice.cells().into_iter().flatten().map(|cell| &cell.outputs[position]).collect()
     }
 
     /// Every value that an output takes in the cells shown, in order.
@@ -247,10 +248,10 @@ impl Builder<'_> {
         Some(chances)
     }
 
-    fn distribution(&self, position: usize, footer: &mut Vec<String>) -> chart::Distribution {
+    fn distribution(&mut self, position: usize, footer: &mut Vec<String>) -> chart::Distribution {
         let (slice, series, values) = (&self.slice, self.figure.series, self.values_of(position));
         let is_number = self.results.sweep.recorded(position).kind == Kind::Number;
-        let view = if is_number { self.figure.view } else { View::Exactly };
+        let view = self.view();
         let mut drawn = 0..values.len();
         if is_number && values.len() > 24 {
             let tails = |view| {
@@ -275,6 +276,7 @@ impl Builder<'_> {
                 UNDRAWN_TAIL * 100.0
             ));
         }
+        self.values = values[drawn.clone()].to_vec();
         let curve = |panel: &Spot, index: usize| {
             let chances = slice
                 .cell(panel, &[(series, index)])
@@ -287,7 +289,7 @@ impl Builder<'_> {
             }
         };
         chart::Distribution {
-            x: axis_of(self.output_title(position), &values[drawn.clone()]),
+            x: axis_of(self.output_title(position), &self.values),
             view: match view {
                 View::Exactly => chart::View::Exactly,
                 View::AtLeast => chart::View::AtLeast,
@@ -296,20 +298,6 @@ impl Builder<'_> {
             legend_title: slice.axis(series).name,
             panels: slice
                 .panels(|panel| (0..slice.size(series)).map(|index| curve(panel, index)).collect()),
-        }
-    }
-}
-
-fn estimate(cell: &CellData, subject: Subject) -> Estimate {
-    match subject {
-        Subject::Measure(position) => cell.measures[position],
-        Subject::Output(position) => {
-            let distribution = &cell.outputs[position];
-            // A truth's outcomes are `false` and then `true`.
-            distribution.summary.as_ref().map_or_else(
-                || distribution.chance(&distribution.outcomes[1]),
-                |summary| summary.mean,
-            )
         }
     }
 }

@@ -1,7 +1,7 @@
 //! The cells that one chart shows. What it does not show is held at a stated value, never averaged.
 
 use super::Figure;
-use crate::base::Value;
+use super::captions::{self, axis_of};
 use crate::chart::{Axis, AxisValues, Panel};
 use crate::sweep::{CellData, Results};
 
@@ -33,12 +33,22 @@ impl<'a> Slice<'a> {
         dimension.map_or(1, |dimension| self.results.sweep.grid.dimensions[dimension].values.len())
     }
 
-    pub fn cell(&self, panel: &Spot, spot: &Spot) -> Option<&'a CellData> {
+    /// Of a cell in the grid.
+    pub fn index(&self, panel: &Spot, spot: &Spot) -> usize {
         let mut coordinates = self.held.clone();
         for (dimension, position) in panel.iter().chain(spot) {
             dimension.iter().for_each(|dimension| coordinates[*dimension] = *position);
         }
-        self.results.cells[self.results.sweep.grid.index(&coordinates)].as_ref()
+        self.results.sweep.grid.index(&coordinates)
+    }
+
+    pub fn cell(&self, panel: &Spot, spot: &Spot) -> Option<&'a CellData> {
+        self.results.cells[self.index(panel, spot)].as_ref()
+    }
+
+    /// Every cell that is shown, or `None` for one that was skipped.
+    pub fn cells(&self) -> Vec<Option<&'a CellData>> {
+        self.spots(self.figure.shown()).iter().map(|spot| self.cell(&[], spot)).collect()
     }
 
     fn setting(&self, dimension: usize, position: usize) -> String {
@@ -62,7 +72,11 @@ impl<'a> Slice<'a> {
 
     /// Each combination of the panels' dimensions.
     pub fn panel_spots(&self) -> Vec<Vec<(Option<usize>, usize)>> {
-        self.figure.panels.iter().fold(vec![Vec::new()], |spots, &dimension| {
+        self.spots(self.figure.panels.iter().copied())
+    }
+
+    fn spots(&self, dimensions: impl Iterator<Item = usize>) -> Vec<Vec<(Option<usize>, usize)>> {
+        dimensions.fold(vec![Vec::new()], |spots, dimension| {
             let extended = |spot: Vec<_>| {
                 (0..self.size(Some(dimension)))
                     .map(move |position| [&spot[..], &[(Some(dimension), position)]].concat())
@@ -104,37 +118,12 @@ impl<'a> Slice<'a> {
                 values: AxisValues::Categories(vec![String::new()]),
             };
         };
-        axis_of(described(&dimension.name, dimension.doc(&grid.rule)), &dimension.values)
+        axis_of(captions::dimension_title(grid, dimension), &dimension.values)
     }
 
     pub fn series_name(&self, position: usize) -> String {
         self.figure.series.map_or(String::new(), |series| {
-            self.results.sweep.grid.dimensions[series].values[position].to_string()
+            captions::spoken(&self.results.sweep.grid.dimensions[series].values[position])
         })
     }
-}
-
-pub fn axis_of(name: String, values: &[Value]) -> Axis {
-    let numbers = values
-        .iter()
-        .map(|value| if let Value::Number(number) = value { Some(number.to_f64()) } else { None });
-    let categories = || AxisValues::Categories(values.iter().map(Value::to_string).collect());
-    Axis {
-        name,
-        values: numbers.collect::<Option<_>>().map_or_else(categories, AxisValues::Numbers),
-    }
-}
-
-/// The first sentence of a description, without its full stop.
-pub fn first_sentence(doc: &str) -> &str {
-    let end = [". ", "? ", ": "]
-        .into_iter()
-        .filter_map(|stop| doc.find(stop).map(|at| at + usize::from(stop == "? ")))
-        .min();
-    doc[..end.unwrap_or(doc.len())].trim_end_matches('.')
-}
-
-/// `Rome's light horse (roman_lh)`, or just the name.
-pub fn described(name: &str, doc: &str) -> String {
-    if doc.is_empty() { name.to_owned() } else { format!("{} ({name})", first_sentence(doc)) }
 }

@@ -2,8 +2,8 @@
 
 use crate::base::{Error, Result};
 use crate::rule::Kind;
-use crate::stats::View;
-use crate::sweep::Sweep;
+use crate::stats::{Estimate, View};
+use crate::sweep::{CellData, Sweep};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum ChartKind {
@@ -19,12 +19,71 @@ pub enum ChartKind {
     Distribution,
 }
 
+impl ChartKind {
+    /// Whether it shows one number for each cell, rather than an output's values.
+    pub fn shows_numbers(self) -> bool {
+        matches!(self, Self::Heatmap | Self::Lines)
+    }
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Subject {
     /// By its position in the sweep.
     Measure(usize),
     /// By its position among the recorded outputs. As one number it is its mean, or its chance of being true.
     Output(usize),
+}
+
+impl Subject {
+    /// What a sweep has one number for in each cell: its measures, or else the outputs that are no labels.
+    pub fn all_of(sweep: &Sweep) -> Vec<Self> {
+        if !sweep.measures.is_empty() {
+            return (0..sweep.measures.len()).map(Self::Measure).collect();
+        }
+        let is_numeric =
+            |position: &usize| !matches!(sweep.recorded(*position).kind, Kind::Label(_));
+        (0..sweep.outputs().len()).filter(is_numeric).map(Self::Output).collect()
+    }
+
+    pub fn position(self) -> usize {
+        let (Self::Measure(position) | Self::Output(position)) = self;
+        position
+    }
+
+    pub fn name(self, sweep: &Sweep) -> &str {
+        match self {
+            Self::Measure(position) => &sweep.measures[position].name,
+            Self::Output(position) => sweep.recorded(position).name.text(),
+        }
+    }
+
+    /// As the measure language writes it.
+    pub fn formula(self, sweep: &Sweep) -> String {
+        match self {
+            Self::Measure(position) => sweep.measures[position].span.one_line(),
+            Self::Output(_) if self.is_chance(sweep) => format!("chance({})", self.name(sweep)),
+            Self::Output(_) => format!("mean({})", self.name(sweep)),
+        }
+    }
+
+    pub fn is_chance(self, sweep: &Sweep) -> bool {
+        match self {
+            Self::Measure(position) => sweep.measures[position].is_chance(),
+            Self::Output(position) => sweep.recorded(position).kind != Kind::Number,
+        }
+    }
+
+    pub fn estimate(self, cell: &CellData) -> Estimate {
+        match self {
+            Self::Measure(position) => cell.measures[position],
+            Self::Output(position) => {
+                let distribution = &cell.outputs[position];
+                // A truth's outcomes are `false` and then `true`.
+                let chance_of_true = || distribution.chance(&distribution.outcomes[1]);
+                distribution.summary.as_ref().map_or_else(chance_of_true, |summary| summary.mean)
+            }
+        }
+    }
 }
 
 /// Parameters are given by their position among the sweep's dimensions.
@@ -93,7 +152,7 @@ impl Figure {
             ))
             .help("give each parameter one job"));
         }
-        let wants_number = matches!(self.kind, ChartKind::Heatmap | ChartKind::Lines);
+        let wants_number = self.kind.shows_numbers();
         for subject in &self.subjects {
             match *subject {
                 Subject::Measure(_) if !wants_number => {

@@ -1,1 +1,19 @@
-//! Reports as HTML pages.
+//! Results as web pages: a report for each analysis, and an index over them.
+//!
+//! Each page is one file with its style, script, charts and data inside. Users' text reaches it only
+//! through the template's escaping, the charts' escaping, or JSON that the script shows as text.
+
+mod charts;
+mod explorer;
+mod hints;
+mod index;
+mod page;
+mod tables;
+mod template;
+
+pub use index::{Listed, index, is_index, url_path};
+pub use page::Report;
+pub use template::{live, placeholder};
+
+pub const REPORT_FILE: &str = "report.html";
+pub const INDEX_FILE: &str = "index.html";

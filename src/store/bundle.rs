@@ -26,6 +26,16 @@ impl Bundle {
         Ok(())
     }
 
+    /// A table keeps a name that it has taken.
+    pub fn add_text(&mut self, name: &str, text: String) {
+        if self.files.iter().any(|(taken, _)| taken == name) {
+            self.warnings
+                .push(format!("`{name}` holds the table of that name; give its study another"));
+        } else {
+            self.files.push((name.to_owned(), text.into_bytes()));
+        }
+    }
+
     /// Adds each chart as SVG and PNG. One that is too large to draw must not cost the tables.
     pub fn add_charts(&mut self, charts: &[(String, Chart)]) {
         let drawn: Vec<_> = charts

@@ -5,9 +5,7 @@ use std::io::{self, Write};
 use super::{Column, Table};
 
 pub fn write(table: &Table, out: &mut dyn Write) -> io::Result<()> {
-    let mut line = |cells: &mut dyn Iterator<Item = String>| {
-        writeln!(out, "| {} |", cells.collect::<Vec<_>>().join(" | "))
-    };
+    let mut line = |cells: &mut dyn Iterator<Item = String>| out.write_all(row(cells).as_bytes());
     line(&mut table.columns.iter().map(|(name, _)| escaped(name)))?;
     let is_numeric = |column: &Column| matches!(column, Column::Whole(_) | Column::Float(_));
     line(
@@ -19,6 +17,11 @@ pub fn write(table: &Table, out: &mut dyn Write) -> io::Result<()> {
     (0..table.rows()).try_for_each(|row| {
         line(&mut table.columns.iter().map(|(_, column)| escaped(&column.text(row))))
     })
+}
+
+/// One line of a table, of cells that are escaped already.
+pub fn row(cells: impl Iterator<Item = String>) -> String {
+    format!("| {} |\n", cells.collect::<Vec<_>>().join(" | "))
 }
 
 /// Text that Markdown shows as it is. An underscore inside a word needs no escape.

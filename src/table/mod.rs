@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use crate::base::Value;
 use crate::sweep::Grid;
+pub use markdown::{escaped as markdown_text, row as markdown_row};
 pub use tidy::{TableKind, tidy};
 pub use write::FileFormat;
 

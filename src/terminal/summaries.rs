@@ -3,9 +3,10 @@
 use super::layout::{TextTable, settings};
 use super::numbers::{self, Unit};
 use crate::base::words;
+use crate::figure::Subject;
 use crate::rule::Measure;
 use crate::stats::{Estimate, Summary};
-use crate::sweep::Results;
+use crate::sweep::{Results, Sweep};
 
 /// A simulated deviation is known about as well as the mean is.
 pub fn deviation(summary: &Summary) -> String {
@@ -76,5 +77,13 @@ pub fn measure_value(measure: &Measure, estimate: &Estimate) -> String {
         numbers::chance(estimate)
     } else {
         unit_of(measure).value(estimate)
+    }
+}
+
+pub fn subject_value(sweep: &Sweep, subject: Subject, estimate: &Estimate) -> String {
+    match subject {
+        Subject::Measure(position) => measure_value(&sweep.measures[position], estimate),
+        Subject::Output(_) if subject.is_chance(sweep) => numbers::chance(estimate),
+        Subject::Output(_) => Unit::Plain.value(estimate),
     }
 }

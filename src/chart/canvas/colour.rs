@@ -83,6 +83,11 @@ pub fn of_outcome(index: usize, count: usize) -> Colour {
     diverging(0.5 + (0.5 - place) * reach)
 }
 
+/// Pale for the least of some amounts and dark for the greatest, short of what fades into paper.
+pub fn of_amount(index: usize, count: usize) -> Colour {
+    sequential(0.2 + 0.75 * index as f64 / (count.max(2) - 1) as f64)
+}
+
 fn along(stops: &[u32], fraction: f64) -> Colour {
     let place = fraction.clamp(0.0, 1.0) * (stops.len() - 1) as f64;
     let below = (place as usize).min(stops.len() - 2);

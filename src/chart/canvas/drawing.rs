@@ -3,18 +3,22 @@
 use super::colour::Colour;
 use super::geometry::{Rect, Xy};
 use super::text::Style;
+use crate::chart::model::Address;
 
 /// A finished drawing, which lies between the origin and its width and height.
 pub struct Picture {
     pub width: f64,
     pub height: f64,
     pub marks: Vec<Mark>,
+    pub targets: Vec<(Rect, Address)>,
 }
 
 /// Marks from back to front, anywhere around the origin.
 #[derive(Clone, Default)]
 pub struct Drawing {
     pub marks: Vec<Mark>,
+    /// Where a pointer finds each value. They are not drawn, and take no room.
+    pub targets: Vec<(Rect, Address)>,
 }
 
 #[derive(Clone, Debug)]
@@ -107,9 +111,7 @@ impl Mark {
     fn shift(&mut self, (dx, dy): Xy) {
         let shift = |point: &mut Xy| *point = (point.0 + dx, point.1 + dy);
         match self {
-            Self::Rect(r, _) => {
-                *r = Rect::between((r.left + dx, r.top + dy), (r.right + dx, r.bottom + dy));
-            }
+            Self::Rect(rect, _) => *rect = rect.moved((dx, dy)),
             Self::Polygon(points, _) | Self::Line { points, .. } => {
                 points.iter_mut().for_each(shift)
             }
@@ -153,6 +155,8 @@ impl Drawing {
     pub fn place(&mut self, mut other: Self, at: Xy) {
         other.marks.iter_mut().for_each(|mark| mark.shift(at));
         self.marks.append(&mut other.marks);
+        self.targets
+            .extend(other.targets.into_iter().map(|(rect, address)| (rect.moved(at), address)));
     }
 
     /// Adds another drawing, with its origin at `x` and its top edge at `top`. Returns its height.

@@ -43,6 +43,10 @@ impl Rect {
         (self.left.midpoint(self.right), self.top.midpoint(self.bottom))
     }
 
+    pub fn moved(self, (dx, dy): Xy) -> Self {
+        Self::between((self.left + dx, self.top + dy), (self.right + dx, self.bottom + dy))
+    }
+
     /// With each side moved outwards.
     pub fn grown(self, dx: f64, dy: f64) -> Self {
         Self {

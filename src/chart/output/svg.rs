@@ -6,6 +6,7 @@ use plotters::style::text_anchor::{HPos, Pos, VPos};
 use super::{Fallible, font_style, paint, whole};
 use crate::chart::canvas::colour::PAPER;
 use crate::chart::canvas::drawing::{Align, Mark, Picture, RING_WIDTH, Text};
+use crate::chart::canvas::geometry::Rect;
 
 /// SVG units to a pixel. plotters writes whole numbers, and whole pixels would make curves wobble.
 const SCALE: f64 = 4.0;
@@ -47,6 +48,19 @@ pub fn render(picture: &Picture) -> Fallible<String> {
          viewBox=\"0 0 {right} {bottom}\" font-family=\"{FONTS}\" \
          stroke-linecap=\"round\" stroke-linejoin=\"round\">\n{body}"
     ))
+}
+
+/// The document with a clear rectangle on top for each hint.
+pub fn with_hints(svg: &str, hints: impl Iterator<Item = (Rect, String)>) -> String {
+    let mut document = svg.trim_end().trim_end_matches("</svg>").to_owned();
+    document.push_str("<g fill=\"transparent\">\n");
+    for (rect, hint) in hints {
+        let (x, y) = whole((rect.left, rect.top), SCALE);
+        let (width, height) = whole((rect.width(), rect.height()), SCALE);
+        let hint = hint.replace('&', "&amp;").replace('"', "&quot;").replace('<', "&lt;");
+        document.push_str(&format!("<rect x=\"{x}\" y=\"{y}\" width=\"{width}\" height=\"{height}\" data-hint=\"{hint}\"/>\n"));
+    }
+    document + "</g></svg>\n"
 }
 
 fn draw(backend: &mut SVGBackend, mark: &Mark) -> Fallible<()> {

@@ -86,6 +86,9 @@ impl Figure {
 /// Returns the rectangle around all the plotting areas.
 fn set_in_grid(body: &mut Drawing, panels: Vec<Panel<Drawing>>, area: Rect) -> Rect {
     let mut panels: Vec<_> = panels.into_iter().map(|panel| titled(panel, area)).collect();
+    for (index, panel) in panels.iter_mut().enumerate() {
+        panel.targets.iter_mut().for_each(|(_, address)| address.panel = index);
+    }
     let cell = Rect::enclosing(panels.iter().map(Drawing::bounds));
     let pitch = (cell.width() + PANEL_SPACING).ceil();
     let columns = column_count(panels.len(), pitch, cell.height());
@@ -118,6 +121,8 @@ fn titled(panel: Panel<Drawing>, area: Rect) -> Drawing {
 /// As many columns as fit, or fewer if that fills the last row better.
 fn column_count(panels: usize, width: f64, height: f64) -> usize {
     let for_a_square = (panels as f64 * height / width).sqrt();
-    let most = ((PREFERRED_WIDTH / width).max(for_a_square) as usize).clamp(1, panels);
+    // Two above one would leave a quarter of the picture blank.
+    let room = if panels == 3 { 1.3 * PREFERRED_WIDTH } else { PREFERRED_WIDTH };
+    let most = ((room / width).max(for_a_square) as usize).clamp(1, panels);
     panels.div_ceil(panels.div_ceil(most))
 }

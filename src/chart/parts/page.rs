@@ -36,6 +36,7 @@ pub fn compose(chart: &Chart, figure: Figure) -> Picture {
         width: width + 2.0 * MARGIN,
         height: page.height + 2.0 * MARGIN,
         marks: page.drawing.marks,
+        targets: page.drawing.targets,
     }
 }
 

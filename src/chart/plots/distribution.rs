@@ -40,7 +40,9 @@ pub fn draw(plot: &Distribution) -> Figure {
     } else {
         let curves = |all: &Vec<_>| {
             let all: Vec<_> = all.iter().map(as_points).collect();
-            frame.around(curve::draw(&frame, &all, &pens, join(plot.view, &frame)))
+            let mut plotted = curve::draw(&frame, &all, &pens, join(plot.view, &frame));
+            plotted.targets = frame.targets(&all, |point| Some(point.estimate));
+            frame.around(plotted)
         };
         let markers = curve::has_markers(&frame);
         (
@@ -115,7 +117,8 @@ impl<'a> Bars<'a> {
     }
 
     fn draw(&self, all: &[Series<f64>], pens: &Pens) -> Drawing {
-        let mut drawing = Drawing::default();
+        let mut drawing =
+            Drawing { targets: self.frame.targets(all, |_| None), ..Drawing::default() };
         for (index, series) in all.iter().enumerate() {
             let colour = pens.of(&series.name).colour;
             let offset = sidestep(index, all.len(), self.step);

@@ -2,7 +2,7 @@
 
 use crate::chart::canvas::drawing::Drawing;
 use crate::chart::canvas::geometry::Rect;
-use crate::chart::model::{AxisValues, Panel, Series, Unit};
+use crate::chart::model::{Address, AxisValues, Panel, Series, Unit};
 use crate::chart::parts::axis::{self, grid_up, have_room, steps_up, ticks_across};
 use crate::chart::parts::figure::{self, panel_shrinkage, say_no_data};
 use crate::chart::parts::number::{self, Notation, drawable};
@@ -13,6 +13,8 @@ use crate::chart::parts::slots::{Slots, centre};
 const SIZE: (f64, f64) = (720.0, 380.0);
 /// Beyond this many, the swept values are not each given a tick.
 const MOST_OWN_TICKS: usize = 32;
+/// The side of the square around a point in which a pointer finds it.
+const REACH: f64 = 22.0;
 
 pub struct Frame {
     pub area: Rect,
@@ -64,6 +66,30 @@ impl Frame {
     /// Each stop's x, with the series' value there.
     pub fn along<T: Copy>(&self, series: &Series<T>) -> impl Iterator<Item = (f64, Option<T>)> {
         self.stops.iter().map(|&(index, x)| (x, series.values.get(index).copied().flatten()))
+    }
+
+    /// Where a pointer finds each value: around the height that `height` gives it, or else anywhere
+    /// above its stop.
+    pub fn targets<T: Copy>(
+        &self,
+        all: &[Series<T>],
+        height: impl Fn(T) -> Option<f64>,
+    ) -> Vec<(Rect, Address)> {
+        let mut targets = Vec::new();
+        for (row, series) in all.iter().enumerate() {
+            for (&(column, _), (x, value)) in self.stops.iter().zip(self.along(series)) {
+                let Some(value) = value else { continue };
+                let rect = match height(value) {
+                    Some(value) if self.is_numeric => {
+                        Rect::around((x, self.y(value)), self.pitch.min(REACH), REACH)
+                    }
+                    Some(value) => Rect::around((x, self.y(value)), self.pitch, REACH),
+                    None => Rect::around((x, self.area.centre().1), self.pitch, self.area.height()),
+                };
+                targets.push((rect, Address { row, column, ..Address::default() }));
+            }
+        }
+        targets
     }
 
     /// The average distance between stops.

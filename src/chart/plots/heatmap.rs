@@ -32,10 +32,11 @@ pub fn draw(plot: &Heatmap) -> Figure {
     let bleed = if table.cell_width.min(table.cell_height) < 12.0 { 0.25 } else { -0.5 };
 
     let panels = each_panel(&plot.panels, |grid| {
-        table.draw(grid, |drawing, cell, value| {
+        table.draw(grid, |drawing, cell, address, value| {
             let Some(value) = value.copied().and_then(drawable) else {
                 return strike_out(drawing, cell.grown(-1.0, -1.0));
             };
+            drawing.targets.push((cell, address));
             let fill = colour_at(scale.fraction(value));
             drawing.rect(cell.grown(bleed, bleed), fill);
             if let Some(style) = style {

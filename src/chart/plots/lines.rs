@@ -39,6 +39,7 @@ pub fn draw(plot: &Lines) -> Figure {
     Figure {
         panels: each_panel(&panels, |all| {
             let mut plotted = curve::draw(&frame, all, &pens, Join::Straight);
+            plotted.targets = frame.targets(all, |point| Some(point.estimate));
             if names_at_ends {
                 name_ends(&mut plotted, &frame, all, &pens);
             }
@@ -82,11 +83,11 @@ fn scale(plot: &Lines, points: &[&Point]) -> Scale {
 
 fn interval_key(is_band: bool) -> Drawing {
     if is_band {
-        return colour_key(SOFT_INK.with_opacity(BAND_OPACITY), "Interval");
+        return colour_key(SOFT_INK.with_opacity(BAND_OPACITY), "95% interval");
     }
     let mut whisker = Drawing::default();
     curve::whisker(&mut whisker, 0.0, [-6.0, 6.0], SOFT_INK);
-    key(whisker, "Interval")
+    key(whisker, "95% interval")
 }
 
 /// Names each line to the right of the frame, as near to its end as the other names allow.

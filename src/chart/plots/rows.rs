@@ -4,7 +4,7 @@ use crate::chart::canvas::colour::{Colour, GRID, INK, PAPER};
 use crate::chart::canvas::drawing::{Align, Drawing};
 use crate::chart::canvas::geometry::Rect;
 use crate::chart::canvas::text::{FOOTER, LABEL, TICK};
-use crate::chart::model::{Interval, Panel};
+use crate::chart::model::{Address, Interval, Panel};
 use crate::chart::parts::axis::{grid_across, steps_across};
 use crate::chart::parts::figure::{self, Figure, each_panel, panel_shrinkage, say_no_data};
 use crate::chart::parts::legend::Legend;
@@ -91,6 +91,12 @@ impl Layout {
             Some(baseline) => {
                 for (index, bars) in rows.bars.iter().enumerate() {
                     plotted.place(self.row(bars, baseline), (0.0, centre(index, self.pitch)));
+                    let band = Rect::around(
+                        (self.width / 2.0, centre(index, self.pitch)),
+                        self.width,
+                        self.pitch,
+                    );
+                    plotted.targets.push((band, Address { row: index, ..Address::default() }));
                 }
                 let x = self.x(baseline);
                 plotted.rule((x, -2.0), (x, height), INK);

@@ -1,11 +1,11 @@
 //! Stacked bars of outcomes, in a list or in a grid.
 
 use super::table::{Table, strike_out};
-use crate::chart::canvas::colour::{self, PAPER};
+use crate::chart::canvas::colour::{self, Colour, PAPER};
 use crate::chart::canvas::drawing::{Align, Drawing};
 use crate::chart::canvas::geometry::Rect;
 use crate::chart::canvas::text::{LABEL, SMALL, Style, TICK};
-use crate::chart::model::{BarGrid, Outcomes, Shares, StackedBars, Unit};
+use crate::chart::model::{Address, BarGrid, Outcomes, Shares, StackedBars, Unit};
 use crate::chart::parts::axis;
 use crate::chart::parts::figure::{self, Figure, each_panel, panel_shrinkage};
 use crate::chart::parts::legend::{Legend, colour_key};
@@ -23,7 +23,7 @@ pub fn draw_bars(plot: &StackedBars) -> Figure {
     let chance = Notation::plain(Unit::Chance);
     let ticks = axis::ticks_across(Scale::covering(&[0.0, 1.0], chance), width);
     let painter = BarPainter {
-        outcomes: plot.outcomes.labels.len(),
+        fills: fills(&plot.outcomes),
         style: if pitch < 28.0 || shrinkage < 0.6 { SMALL } else { LABEL },
         wordings: |chance, share| [-1, 0].map(|place| chance.to_place(place).write(share)).into(),
     };
@@ -33,7 +33,8 @@ pub fn draw_bars(plot: &StackedBars) -> Figure {
         for row in 0..rows.count() {
             let thickness = 2.0 * (pitch * 0.39).min(17.0).round();
             let bar = Rect::around((width / 2.0, centre(row, pitch)), width, thickness);
-            painter.draw(&mut drawing, bar, bars.get(row).and_then(Option::as_ref));
+            let address = Address { row, ..Address::default() };
+            painter.draw(&mut drawing, bar, address, bars.get(row).and_then(Option::as_ref));
         }
         drawing
     });
@@ -57,13 +58,13 @@ pub fn draw_grid(plot: &BarGrid) -> Figure {
         rows,
     };
     let painter = BarPainter {
-        outcomes: plot.outcomes.labels.len(),
+        fills: fills(&plot.outcomes),
         style: SMALL,
         wordings: |chance, share| vec![chance.to_place(0).write(share).replace('%', "")],
     };
     let panels = each_panel(&plot.panels, |grid| {
-        table.draw(grid, |drawing, cell, shares| {
-            painter.draw(drawing, cell.grown(-(cell.width() / 16.0).ceil(), -4.0), shares)
+        table.draw(grid, |drawing, cell, address, shares| {
+            painter.draw(drawing, cell.grown(-(cell.width() / 16.0).ceil(), -4.0), address, shares)
         })
     });
     let mut legend = legend(&plot.outcomes);
@@ -78,23 +79,32 @@ pub fn draw_grid(plot: &BarGrid) -> Figure {
     }
 }
 
-fn legend(Outcomes { name, labels }: &Outcomes) -> Legend {
-    let key = |(index, label): (usize, &String)| {
-        colour_key(colour::of_outcome(index, labels.len()), label)
-    };
-    Legend { title: name.clone(), keys: labels.iter().enumerate().map(key).collect() }
+/// Numbers darken as they rise. Other outcomes run from one side's colour to the other's.
+fn fills(Outcomes { labels, .. }: &Outcomes) -> Vec<Colour> {
+    let are_numbers = labels.iter().all(|label| label.parse::<f64>().is_ok());
+    let fill = if are_numbers { colour::of_amount } else { colour::of_outcome };
+    (0..labels.len()).map(|index| fill(index, labels.len())).collect()
+}
+
+fn legend(outcomes: &Outcomes) -> Legend {
+    let keys = fills(outcomes).into_iter().zip(&outcomes.labels);
+    Legend {
+        title: outcomes.name.clone(),
+        keys: keys.map(|(fill, label)| colour_key(fill, label)).collect(),
+    }
 }
 
 struct BarPainter {
-    outcomes: usize,
+    /// One for each outcome.
+    fills: Vec<Colour>,
     style: Style,
     /// Ways to write a share, of which the first to fit is used.
     wordings: fn(Notation, f64) -> Vec<String>,
 }
 
 impl BarPainter {
-    fn draw(&self, drawing: &mut Drawing, bar: Rect, shares: Option<&Shares>) {
-        let shares = shares.into_iter().flatten().take(self.outcomes);
+    fn draw(&self, drawing: &mut Drawing, bar: Rect, address: Address, shares: Option<&Shares>) {
+        let shares = shares.into_iter().flatten().take(self.fills.len());
         let shares: Vec<_> = shares.map(|&share| drawable(share).unwrap_or(0.0).max(0.0)).collect();
         let total: f64 = shares.iter().sum();
         if total == 0.0 {
@@ -109,7 +119,8 @@ impl BarPainter {
             let width = share / total.max(1.0) * bar.width();
             let gap = if width > 3.0 { 0.5 } else { 0.0 };
             let segment = Rect { left, right: left + width - gap, ..bar };
-            let fill = colour::of_outcome(index, self.outcomes);
+            let fill = self.fills[index];
+            drawing.targets.push((segment, Address { outcome: index, ..address }));
             drawing.rect(segment, fill);
             let mut wordings = (self.wordings)(Notation::plain(Unit::Chance), share).into_iter();
             if let Some(text) = wordings.find(|text| self.style.width(text) + 3.5 <= width) {

@@ -3,7 +3,7 @@
 use crate::chart::canvas::colour::{GRID, RULE};
 use crate::chart::canvas::drawing::Drawing;
 use crate::chart::canvas::geometry::Rect;
-use crate::chart::model::Grid;
+use crate::chart::model::{Address, Grid};
 use crate::chart::parts::figure;
 use crate::chart::parts::slots::{Slots, centre};
 
@@ -26,7 +26,7 @@ impl Table {
     pub fn draw<T>(
         &self,
         grid: &Grid<Option<T>>,
-        draw_cell: impl Fn(&mut Drawing, Rect, Option<&T>),
+        draw_cell: impl Fn(&mut Drawing, Rect, Address, Option<&T>),
     ) -> Drawing {
         let (width, height) = (self.cell_width, self.cell_height);
         let mut drawing = self.rows.beside(height);
@@ -34,7 +34,13 @@ impl Table {
         for y in 0..self.rows.count() {
             for x in 0..self.columns.count() {
                 let cell = Rect::around((centre(x, width), centre(y, height)), width, height);
-                draw_cell(&mut drawing, cell, grid.get(y).and_then(|row| row.get(x)?.as_ref()));
+                let address = Address { row: y, column: x, ..Address::default() };
+                draw_cell(
+                    &mut drawing,
+                    cell,
+                    address,
+                    grid.get(y).and_then(|row| row.get(x)?.as_ref()),
+                );
             }
         }
         drawing

@@ -1,0 +1,73 @@
+//! `oddsmith new`.
+
+use std::fs::{self, File};
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+
+use super::starter::Starter;
+use crate::analysis::DEFAULT_FOLDER;
+use crate::base::{Error, Result};
+use crate::cli::{Status, console};
+
+/// Write a starter rule and analysis, or an editable copy of a built-in one
+#[derive(Args)]
+#[command(
+    after_help = "Examples:\n  oddsmith new skirmish\n  oddsmith new my_delay --from dba/delay"
+)]
+pub struct Arguments {
+    /// What to call the two files. They go into ./analyses, unless this is a path with a folder
+    name: PathBuf,
+    /// The built-in rule or analysis to copy, such as dba/delay
+    #[arg(long, value_name = "RULE")]
+    from: Option<String>,
+}
+
+impl Arguments {
+    pub fn run(&self) -> Result<Status> {
+        let stem = self.stem()?;
+        let folder = self.name.parent().filter(|folder| !folder.as_os_str().is_empty());
+        let place = folder.unwrap_or(Path::new(DEFAULT_FOLDER));
+        let rule_file = format!("{stem}.rule");
+        let starter = match &self.from {
+            Some(name) => Starter::copy_of(name, &rule_file)?,
+            None => Starter::plain(&rule_file),
+        };
+        let files = [
+            (place.join(rule_file), starter.rule),
+            (place.join(format!("{stem}.toml")), starter.analysis),
+        ];
+        if let Some((path, _)) = files.iter().find(|(path, _)| path.symlink_metadata().is_ok()) {
+            return Err(Error::input(format!("`{}` exists already", path.display()))
+                .help("choose another name, or move that file"));
+        }
+        fs::create_dir_all(place).map_err(|error| Error::io("write to", place, &error))?;
+        for (path, text) in &files {
+            File::create_new(path)
+                .and_then(|mut file| file.write_all(text.as_bytes()))
+                .map_err(|error| Error::io("write to", path, &error))?;
+            console::note(format!("Wrote {}", path.display()));
+        }
+        starter.remark.iter().for_each(console::note);
+        let words = ["run", &files[1].0.to_string_lossy(), "--watch", "--open"].map(str::to_owned);
+        console::note(format!(
+            "Edit them, and see each change with: {}",
+            console::command_line(words)
+        ));
+        Ok(Status::Done)
+    }
+
+    /// Other rules call a rule by its file's name, and its results get a folder of that name.
+    fn stem(&self) -> Result<&str> {
+        let file = self.name.file_name().and_then(|file| file.to_str()).unwrap_or_default();
+        let stem = file.strip_suffix(".rule").or(file.strip_suffix(".toml")).unwrap_or(file);
+        if !stem.starts_with(char::is_alphanumeric)
+            || !stem.chars().all(|c| c.is_alphanumeric() || "_- ".contains(c))
+        {
+            return Err(Error::input(format!("`{}` cannot name a rule", self.name.display()))
+                .help("use letters, digits and `_`, as in `oddsmith new night_attack`"));
+        }
+        Ok(stem)
+    }
+}

@@ -1,0 +1,147 @@
+//! `run --watch`: runs an analysis again when a text that it was read from has changed.
+//!
+//! It compares the texts themselves several times a second. Unlike the system's notices of change,
+//! that works however an editor saves, through links, and on network drives.
+
+use std::path::{Path, PathBuf};
+use std::thread::sleep;
+use std::time::{Duration, Instant};
+
+use super::server::Server;
+use super::{Arguments, not_written};
+use crate::analysis::{self, Located, Place};
+use crate::base::{Error, Result, Source};
+use crate::cli::{Status, console};
+use crate::report::{self, INDEX_FILE, REPORT_FILE};
+
+const LOOK_EVERY: Duration = Duration::from_millis(100);
+/// For an editor to finish saving.
+const SETTLING: Duration = Duration::from_millis(30);
+/// Folders are searched for new analyses once in so many looks.
+const LOOKS_PER_SEARCH: u32 = 5;
+
+struct Watched {
+    located: Located,
+    seen: Seen,
+    /// Why its last run failed.
+    mistake: Option<String>,
+}
+
+enum Seen {
+    Nothing,
+    /// The files that it was read from, with their texts.
+    Files(Vec<(PathBuf, String)>),
+    /// It could not be read, so its files are unknown: it is read until that has another outcome.
+    Unreadable(String),
+}
+
+/// Ends only with Ctrl-C.
+pub fn forever(arguments: &Arguments, analyses: Vec<Located>) -> Result<Status> {
+    if analyses.iter().all(|located| matches!(located.place, Place::BuiltIn(..))) {
+        return Err(Error::input("a built-in analysis never changes, so there is nothing to watch")
+            .help("start your own with `oddsmith new NAME`, or copy one with `oddsmith new NAME --from dba/delay`"));
+    }
+    let server = Server::start()?;
+    let first_page = match &analyses[..] {
+        [only] => report::url_path(&only.name),
+        _ => INDEX_FILE.to_owned(),
+    };
+    let mut watched: Vec<Watched> = analyses.into_iter().map(Watched::new).collect();
+    run_changed(arguments, &mut watched, &server);
+    let url = server.url(&first_page);
+    console::note(format!("Watching for changes; Ctrl-C stops. The report is at {url}"));
+    if arguments.open {
+        // Some browsers do not return until they are closed.
+        std::thread::spawn(move || super::open(url.as_ref()));
+    }
+    loop {
+        let had_mistakes = mistakes(&watched);
+        if let Ok(found) = analysis::find(&arguments.analyses) {
+            let mut known = std::mem::take(&mut watched);
+            for located in found {
+                let position = known.iter().position(|known| known.located.place == located.place);
+                watched.push(
+                    position.map_or_else(|| Watched::new(located), |at| known.swap_remove(at)),
+                );
+            }
+        }
+        if mistakes(&watched) != had_mistakes {
+            server.tell(mistakes(&watched));
+        }
+        for _ in 0..LOOKS_PER_SEARCH {
+            if watched.iter().any(Watched::has_changed) {
+                sleep(SETTLING);
+                run_changed(arguments, &mut watched, &server);
+            }
+            sleep(LOOK_EVERY);
+        }
+    }
+}
+
+fn run_changed(arguments: &Arguments, watched: &mut [Watched], server: &Server) {
+    let started = Instant::now();
+    let changed = watched.iter_mut().filter(|watched| watched.has_changed());
+    let written = changed.map(|watched| watched.run(arguments)).filter(|written| *written).count();
+    if written > 0 || server.is_empty() {
+        let index = (written > 0)
+            .then(|| arguments.write_index().map_err(|error| Status::reporting(&error)).ok()?);
+        let listed = index.flatten();
+        let names =
+            watched.iter().map(|watched| &watched.located.name).chain(listed.iter().flatten());
+        let reports = names
+            .map(|name| (report::url_path(name), Some(arguments.out.join(name).join(REPORT_FILE))));
+        let index =
+            (INDEX_FILE.to_owned(), listed.is_some().then(|| arguments.out.join(INDEX_FILE)));
+        server.offer(reports.chain([index]).collect());
+    }
+    if written > 0 {
+        console::note(format!("Refreshed in {:.2} s", started.elapsed().as_secs_f64()));
+    }
+    server.tell(mistakes(watched));
+}
+
+fn mistakes(watched: &[Watched]) -> String {
+    watched.iter().filter_map(|watched| watched.mistake.as_deref()).collect::<Vec<_>>().join("\n\n")
+}
+
+impl Watched {
+    fn new(located: Located) -> Self {
+        Self { located, seen: Seen::Nothing, mistake: None }
+    }
+
+    fn has_changed(&self) -> bool {
+        match &self.seen {
+            Seen::Nothing => true,
+            Seen::Files(files) => files
+                .iter()
+                .any(|(path, text)| !Source::read(path).is_ok_and(|now| now.text == *text)),
+            Seen::Unreadable(message) => {
+                self.located.read().map_or_else(|error| error.to_string() != *message, |_| true)
+            }
+        }
+    }
+
+    /// Returns whether its folder was written.
+    fn run(&mut self, arguments: &Arguments) -> bool {
+        let read = self.located.read();
+        self.seen = match &read {
+            Err(error) => Seen::Unreadable(error.to_string()),
+            Ok(analysis) => {
+                // A built-in text has a name that is no file's.
+                let files = analysis
+                    .sources()
+                    .into_iter()
+                    .filter(|source| Path::new(&source.name).is_file());
+                Seen::Files(
+                    files.map(|source| (source.name.clone().into(), source.text.clone())).collect(),
+                )
+            }
+        };
+        let ran = read.and_then(|analysis| arguments.run_one(&self.located, &analysis));
+        self.mistake = ran.err().map(|error| {
+            not_written(error, &self.located).note("its last good report stays").to_string()
+        });
+        self.mistake.iter().for_each(|mistake| console::note_lines(mistake));
+        self.mistake.is_none()
+    }
+}

@@ -1,0 +1,35 @@
+//! The charts of a page.
+
+use serde_json::{Value as Json, json};
+
+use crate::chart::{Address, Chart};
+
+/// A browser is slow with more SVG than this.
+const MOST_BYTES: usize = 6 << 20;
+const MOST_HINTS: usize = 4_000;
+
+#[derive(Default)]
+pub struct Charts {
+    bytes: usize,
+    pub left_out: Vec<String>,
+}
+
+impl Charts {
+    pub fn add(&mut self, chart: &Chart, hint: &dyn Fn(Address) -> Option<String>) -> Option<Json> {
+        let reason = match chart.svg_with_hints(MOST_HINTS, hint) {
+            Ok(svg) if self.bytes + svg.len() <= MOST_BYTES => {
+                self.bytes += svg.len();
+                let width = svg
+                    .split_once("width=\"")
+                    .and_then(|(_, rest)| rest.split('"').next()?.parse::<f64>().ok());
+                return Some(
+                    json!({"title": chart.title, "width": width, "has_hints": svg.contains("data-hint=\""), "svg": svg}),
+                );
+            }
+            Ok(_) => "is too large for this page. It is in the results folder".to_owned(),
+            Err(error) => format!("is left out: {error}"),
+        };
+        self.left_out.push(format!("The chart “{}” {reason}.", chart.title));
+        None
+    }
+}
