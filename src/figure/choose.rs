@@ -11,6 +11,8 @@ const MOST_PANELS: usize = 12;
 const MOST_BARS: usize = 40;
 const MOST_BARS_ACROSS: usize = 14;
 const MOST_HEATMAP_SIDE: usize = 200;
+/// Panels are not added to a chart that would then show more cells than this.
+const MOST_PANELLED_CELLS: usize = 3_000;
 
 /// One or two charts for each measure, and for each output unless there are measures to go by.
 pub fn choose(sweep: &Sweep, view: View) -> Vec<Figure> {
@@ -30,8 +32,9 @@ pub fn choose(sweep: &Sweep, view: View) -> Vec<Figure> {
             .iter()
             .copied()
             .filter(|dimension| figure.shown().all(|shown| shown != *dimension));
-        figure.panels =
-            unused.filter(|dimension| size(*dimension) <= MOST_PANELS).take(1).collect();
+        let room =
+            MOST_PANELS.min(MOST_PANELLED_CELLS / figure.shown().map(size).product::<usize>());
+        figure.panels = unused.filter(|dimension| size(*dimension) <= room).take(1).collect();
         figure
     };
     let number = |subject| {

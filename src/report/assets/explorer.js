@@ -1,4 +1,5 @@
 // Shows the cell that the sliders choose. The data are written by explorer.rs.
+/* global chanceTexts, wilson */
 
 /** @typedef {{name: string, labels: string[]}} Control */
 /** @typedef {{name: string, title: string, when: string | null, isNumber: boolean}} Output */

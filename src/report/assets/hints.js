@@ -1,4 +1,5 @@
 // Tells the value under a pointer, or the one reached with the arrow keys, with its interval.
+/* global byId */
 
 const MOST_HINTS_AT_ONCE = 5;
 

@@ -1,4 +1,5 @@
 // Chances from counts, written to the digits that their intervals support, as in the terminal.
+/* exported chanceTexts, wilson */
 
 /** @typedef {{value: number, interval?: [number, number], exact?: number}} Chance */
 
