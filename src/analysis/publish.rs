@@ -22,7 +22,8 @@ impl Analysis {
         let of_rules =
             [self.sweep.rule()].into_iter().chain(compared).flat_map(|rule| rule.sources());
         let mut sources: Vec<&Source> = Vec::new();
-        for source in of_rules.chain(&self.source) {
+        let cases = self.sweep.grid.cases.as_ref().map(|cases| &cases.file);
+        for source in of_rules.chain(cases).chain(&self.source) {
             if sources.iter().all(|known| known.name != source.name) {
                 sources.push(source);
             }

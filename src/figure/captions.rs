@@ -111,7 +111,7 @@ pub(super) fn footer(results: &Results, figure: &Figure, slice: &Slice<'_>) -> V
                 let measure = &sweep.measures[position];
                 if measure.name != measure.span.text() {
                     definitions.push(format!(
-                        "{} is {}",
+                        "{}: {}",
                         quantity(sweep, subject).name,
                         subject.formula(sweep)
                     ));

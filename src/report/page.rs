@@ -4,6 +4,7 @@ use serde_json::{Value as Json, json};
 
 use super::charts::Charts;
 use super::{explorer, hints, tables, template};
+use crate::base::words::counted;
 use crate::base::{Result, Source};
 use crate::figure::{Filled, Section, captions};
 use crate::rule::Role;
@@ -64,7 +65,7 @@ impl Report<'_> {
                 "description": prose(&description.split("\n\n").filter(|text| text.trim_end_matches('.') != self.title).collect::<Vec<_>>()),
                 "rule": captions::source_title(sweep.rule().name()),
                 "method": results.method_line(),
-                "cells": crate::base::words::counted(results.cells().count(), "cell"),
+                "cells": counted(results.cells().count(), "cell"),
                 "charts": charts,
                 "explorer": explorer,
                 "data": template::for_script(&data),
@@ -98,7 +99,7 @@ impl Report<'_> {
             room -= csv.len();
             downloads.push(json!({
                 "file": format!("{name}.csv"),
-                "rows": crate::base::words::counted(table.rows(), "row"),
+                "rows": counted(table.rows(), "row"),
                 "csv": template::for_script(&json!(String::from_utf8_lossy(&csv)).to_string()),
             }));
         }

@@ -29,15 +29,17 @@ impl Arguments {
         let stem = self.stem()?;
         let folder = self.name.parent().filter(|folder| !folder.as_os_str().is_empty());
         let place = folder.unwrap_or(Path::new(DEFAULT_FOLDER));
-        let rule_file = format!("{stem}.rule");
         let starter = match &self.from {
-            Some(name) => Starter::copy_of(name, &rule_file)?,
-            None => Starter::plain(&rule_file),
+            Some(name) => Starter::copy_of(name, stem)?,
+            None => Starter::plain(stem),
         };
-        let files = [
-            (place.join(rule_file), starter.rule),
-            (place.join(format!("{stem}.toml")), starter.analysis),
-        ];
+        let texts =
+            [(format!("{stem}.rule"), starter.rule), (format!("{stem}.toml"), starter.analysis)];
+        let files: Vec<_> = texts
+            .into_iter()
+            .chain(starter.sheets)
+            .map(|(file, text)| (place.join(file), text))
+            .collect();
         if let Some((path, _)) = files.iter().find(|(path, _)| path.symlink_metadata().is_ok()) {
             return Err(Error::input(format!("`{}` exists already", path.display()))
                 .help("choose another name, or move that file"));

@@ -1,6 +1,6 @@
 //! The texts that `oddsmith new` writes.
 
-use crate::base::{Error, Result, Value};
+use crate::base::{Error, Number, Result, Value};
 use crate::rule::{Domain, Kind, Param, Role, Rule, builtin};
 
 /// Of a number's values, a first sweep takes so many around its default.
@@ -9,26 +9,29 @@ const VALUES_SWEPT: usize = 5;
 pub struct Starter {
     pub rule: String,
     pub analysis: String,
+    /// The spreadsheets that they read, each with its file's name.
+    pub sheets: Vec<(String, String)>,
     /// For the user.
     pub remark: Option<String>,
 }
 
 impl Starter {
-    pub fn plain(rule_file: &str) -> Self {
+    pub fn plain(stem: &str) -> Self {
         Self {
             rule: include_str!("starter.rule").into(),
-            analysis: pointed_at(include_str!("starter.toml"), rule_file),
+            analysis: pointed_at(include_str!("starter.toml"), stem),
+            sheets: Vec::new(),
             remark: None,
         }
     }
 
     /// A built-in analysis with its rule, or a built-in rule with a first analysis.
-    pub fn copy_of(name: &str, rule_file: &str) -> Result<Self> {
+    pub fn copy_of(name: &str, stem: &str) -> Result<Self> {
         let analyses = builtin::analyses();
         let analysis = analyses.iter().find(|(known, _)| known == name).map(|(_, text)| *text);
-        let rule_name = analysis.and_then(|text| {
-            Some(text.parse::<toml::Table>().ok()?.get("rule")?.as_str()?.to_owned())
-        });
+        let entry =
+            |key| Some(analysis?.parse::<toml::Table>().ok()?.get(key)?.as_str()?.to_owned());
+        let rule_name = entry("rule");
         let rules = builtin::rules();
         let Some((rule_name, text)) =
             rules.iter().find(|(known, _)| known == rule_name.as_deref().unwrap_or(name))
@@ -47,14 +50,29 @@ impl Starter {
             "It uses the built-in {}. To edit such a rule too, copy it likewise and name the copy in the `use` line",
             used.join(" and ")
         );
-        Ok(Self {
+        let mut copy = Self {
             rule: (*text).into(),
             analysis: pointed_at(
                 &analysis.map_or_else(|| first_analysis(&rule), str::to_owned),
-                rule_file,
+                stem,
             ),
+            sheets: Vec::new(),
             remark: (!used.is_empty()).then_some(remark),
-        })
+        };
+        let paths = rule.unit.sheets.iter().map(|sheet| sheet.name.clone()).chain(entry("cases"));
+        paths.for_each(|path| copy.take_sheet(&path, stem));
+        Ok(copy)
+    }
+
+    /// Gives the copy a spreadsheet of its own, in place of a built-in one.
+    fn take_sheet(&mut self, path: &str, stem: &str) {
+        let file = format!("{stem}-{}", path.rsplit('/').next().unwrap_or(path));
+        let is_new = self.sheets.iter().all(|(known, _)| *known != file);
+        let Some(sheet) = builtin::sheet(path).filter(|_| is_new) else { return };
+        for text in [&mut self.rule, &mut self.analysis] {
+            *text = text.replace(&quoted(path), &quoted(&file));
+        }
+        self.sheets.push((file, sheet.to_owned()));
     }
 }
 
@@ -63,9 +81,9 @@ fn quoted(text: &str) -> String {
 }
 
 /// The analysis with another rule, and its comments and layout as they were.
-fn pointed_at(analysis: &str, rule_file: &str) -> String {
+fn pointed_at(analysis: &str, stem: &str) -> String {
     let line = analysis.lines().find(|line| line.starts_with("rule =")).unwrap_or_default();
-    analysis.replacen(line, &format!("rule = {}", quoted(rule_file)), 1)
+    analysis.replacen(line, &format!("rule = {}", quoted(&format!("{stem}.rule"))), 1)
 }
 
 fn first_analysis(rule: &Rule) -> String {
@@ -84,7 +102,7 @@ fn values(param: &Param) -> Option<String> {
     let (Domain::Range { .. }, Value::Number(default)) = (&param.domain, &param.default) else {
         return (param.domain != Domain::Open || param.kind != Kind::Number).then(|| quoted("all"));
     };
-    let away = |steps: i64| default.plus(param.step().times(crate::base::Number::whole(steps))?);
+    let away = |steps: i64| default.plus(param.step().times(Number::whole(steps))?);
     let near = [0, 1, -1, 2, -2, 3, -3, 4, -4].into_iter().filter_map(away).map(Value::Number);
     let mut near: Vec<Value> =
         near.filter(|value| param.domain.contains(value)).take(VALUES_SWEPT).collect();
