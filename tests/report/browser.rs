@@ -22,7 +22,7 @@ fn row_where(csv: &str, wanted: &[(&str, &str)]) -> Row {
 
 /// The text's figures in per cent, but for the 95 of the interval, are these columns rounded.
 fn assert_shows(text: &str, row: &Row, columns: [&str; 3]) {
-    let plain = text.replace("95% interval", " ");
+    let plain = text.replace("95% interval", " ").replace(char::is_alphabetic, " ");
     let figures: Vec<&str> =
         plain.split_whitespace().filter_map(|word| word.strip_suffix('%')).collect();
     assert_eq!(figures.len(), columns.len(), "{text}");
@@ -67,7 +67,7 @@ fn a_slider_shows_the_numbers_of_the_csv_without_errors_or_network_requests() {
     browser.evaluate("view.value = 'at-least'; view.dispatchEvent(new Event('input'))");
     let win = row_where(&chances, &[("attack", "2"), ("defence", "0"), ("value", "win")]);
     assert_shows(
-        &browser.text("[data-output=lead] tr[data-hint^='≥ 1:']"),
+        &browser.text("[data-output=lead] tr[data-hint^='≥ 1:']").replacen("≥ 1", "", 1),
         &win,
         ["probability", "ci_low", "ci_high"],
     );
