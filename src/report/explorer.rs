@@ -71,7 +71,10 @@ pub fn explorer(results: &Results, left_out: &mut Vec<String>) -> (Json, String)
         View::AtLeast => "at-least",
         View::AtMost => "at-most",
     };
-    let about = json!({"controls": controls, "outputs": outputs.collect::<Json>(), "measures": measures.collect::<Json>(), "view": view});
+    let fixed = grid.dimensions.iter().filter(|dimension| dimension.values.len() == 1);
+    let fixed = fixed.map(|dimension| format!("{} = {}", dimension.name, dimension.values[0]));
+    let held = fixed.chain(grid.tie_phrases()).collect::<Vec<_>>().join(", ");
+    let about = json!({"held": held, "controls": controls, "outputs": outputs.collect::<Json>(), "measures": measures.collect::<Json>(), "view": view});
     let cell = |index: &usize| {
         json!(results.cells[*index].as_ref().map(|data| cell(results, data))).to_string()
     };

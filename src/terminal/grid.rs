@@ -160,24 +160,15 @@ impl<'a> Grids<'a> {
 
     pub fn for_terminal(&self) -> String {
         self.written(|heading, lines| {
-            let widest = |cells: &[String]| {
-                cells.iter().map(|cell| cell.chars().count() + 2).max().unwrap_or(1)
-            };
-            let labels = lines.iter().map(|line| widest(&line[..1])).max().unwrap_or(0);
-            let figures = lines.iter().map(|line| widest(&line[1..])).max().unwrap_or(1);
-            let columns: Vec<usize> = (1..lines[0].len()).collect();
-            let blocks = columns
-                .chunks((TERMINAL_WIDTH.saturating_sub(labels) / figures).max(1))
-                .map(|block| {
-                    let shown = || [&0].into_iter().chain(block);
-                    let mut table = shown().fold(TextTable::default(), |table, column| {
-                        table.right(&lines[0][*column])
-                    });
-                    lines[1..]
-                        .iter()
-                        .for_each(|line| table.add(shown().map(|column| line[*column].clone())));
-                    table.to_string()
-                });
+            let blocks = blocks(lines).into_iter().map(|block| {
+                let shown = || [&0].into_iter().chain(&block);
+                let mut table = shown()
+                    .fold(TextTable::default(), |table, column| table.right(&lines[0][*column]));
+                lines[1..]
+                    .iter()
+                    .for_each(|line| table.add(shown().map(|column| line[*column].clone())));
+                table.to_string()
+            });
             format!("{}\n{}", words::printable(heading), blocks.collect::<Vec<_>>().join("\n"))
         })
     }
@@ -191,4 +182,23 @@ impl<'a> Grids<'a> {
             format!("**{}**\n\n{}{rule}{body}", markdown_text(heading), row(&lines[0]))
         })
     }
+}
+
+/// The columns after the first, in runs that fit the terminal beside it.
+fn blocks(lines: &[Vec<String>]) -> Vec<Vec<usize>> {
+    let width = |column: usize| {
+        lines.iter().map(|line| line[column].chars().count() + 2).max().unwrap_or(0)
+    };
+    let (mut blocks, mut used): (Vec<Vec<usize>>, _) = (Vec::new(), 0);
+    for column in 1..lines[0].len() {
+        used += width(column);
+        match blocks.last_mut() {
+            Some(block) if used <= TERMINAL_WIDTH => block.push(column),
+            _ => {
+                blocks.push(vec![column]);
+                used = width(0) + width(column);
+            }
+        }
+    }
+    blocks
 }

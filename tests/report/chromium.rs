@@ -49,8 +49,7 @@ impl Browser {
         let Some(program) = program() else {
             assert!(std::env::var_os("CI").is_none(), "CI needs one of {NAMES:?} on PATH");
             // Written directly, as the test harness hides what `eprintln!` prints.
-            writeln!(std::io::stderr(), "SKIPPED a browser test: none of {NAMES:?} is on PATH")
-                .unwrap();
+            _ = writeln!(std::io::stderr(), "SKIPPED a browser test: none of {NAMES:?} is on PATH");
             return None;
         };
         let profile = tempfile::tempdir().unwrap();

@@ -73,3 +73,20 @@ fn a_grid_of_one_parameter_is_refused() {
             .contains("two parameters")
     );
 }
+
+#[test]
+fn a_grid_too_wide_for_the_terminal_continues_below_and_loses_no_cell() {
+    let sweep = [
+        "sweep",
+        "duel.rule",
+        "attack=1..40",
+        "defence=1..30",
+        "--measure",
+        "chance(lead > 0)",
+        "--method",
+        "exact",
+    ];
+    let text = duel().ok(&sweep).stdout;
+    assert!(text.lines().all(|line| line.chars().count() <= 120));
+    assert_eq!(text.matches('%').count(), 40 * 30);
+}
