@@ -9,10 +9,10 @@ pub fn texts<S: AsRef<str>>(items: impl Iterator<Item = S>) -> Column {
 }
 
 /// The value under the given name, and the ends of its interval.
-pub fn with_interval<'a>(
-    name: &'a str,
+pub fn with_interval(
+    name: &str,
     estimates: impl Iterator<Item = Estimate> + Clone,
-) -> [(&'a str, Column); 3] {
+) -> [(&str, Column); 3] {
     let column = |part: fn(Estimate) -> Option<f64>| Column::floats(estimates.clone().map(part));
     [
         (name, column(|estimate| estimate.value)),

@@ -27,7 +27,9 @@ impl Change {
         let is_number = param.kind == Kind::Number && !param.is_list();
         let edit = match (target.chars().last(), value.strip_prefix('+')) {
             (Some(sign @ ('+' | '-')), _) => {
-                let amount = Number::parse(value).filter(|_| is_number).ok_or_else(|| {
+                let (top, bottom) = value.split_once('/').unwrap_or((value, "1"));
+                let amount = Number::parse(top).and_then(|top| top.over(Number::parse(bottom)?));
+                let amount = amount.filter(|_| is_number).ok_or_else(|| {
                     Error::input(format!("`{name}` cannot be changed by `{value}`")).help(format!(
                         "`+=` and `-=` add a number to a number, and `{name}` takes {}",
                         param.accepted()

@@ -107,7 +107,7 @@ impl Sensitivity {
     /// Tries every step. One that the rule does not allow is left out with a note.
     ///
     /// # Errors
-    /// If the rule does not allow the baseline, or a trial goes wrong in one of the sweep's cells.
+    /// If the baseline is not allowed or has no value, or a trial goes wrong in one of the cells.
     pub fn run(&self, options: &Options) -> Result<Influence> {
         let (run, grid) = (Run::new(options)?, &self.sweep.grid);
         let cell = grid.index(&setup::default_coordinates(grid));
@@ -120,6 +120,12 @@ impl Sensitivity {
         let measured = run.each(&[()], |()| setup::measure(&self.sweep, &values, &run));
         let (estimates, trials) =
             measured.map_err(|error| error.note(grid.cell_phrase(cell)))?.remove(0);
+        if estimates[0].best().is_none() {
+            let name = &self.sweep.measures[0].name;
+            return Err(Error::input(format!("`{name}` has no value at the baseline"))
+                .note(grid.cell_phrase(cell))
+                .help("give the parameters values at which some trials count towards it"));
+        }
         let mut influence = Influence {
             baseline: estimates[0],
             effects: Vec::new(),

@@ -269,6 +269,12 @@ impl Tune {
                 .fold((f64::MAX, f64::MIN), |(low, high), value| (low.min(value), high.max(value)));
             goal.aim.least_miss(span) == 0.0
         };
+        // A cell without a value is given up only once it has had all its trials.
+        let is_open = |entry: &Entry| {
+            entry.cell != best.cell
+                && entry.may_hit()
+                && (entry.has_value() || entry.trials < best.trials)
+        };
         let is_point = |goal: &Goal| {
             goal.tolerance == 0.0 && matches!(goal.aim, Aim::Between(low, high) if low == high)
         };
@@ -278,9 +284,7 @@ impl Tune {
             Reach::TooClose
         } else if race.tried.len() < self.sweep.grid.len() {
             Reach::NotFound
-        } else if tried()
-            .any(|entry| entry.has_value() && entry.may_hit() && entry.cell != best.cell)
-        {
+        } else if tried().any(is_open) {
             Reach::TooClose
         } else if goals.iter().any(is_point) && goals.iter().enumerate().all(is_straddled) {
             Reach::Straddled

@@ -132,8 +132,8 @@ fn a_relative_change_skips_the_cells_it_takes_out_of_the_domain() {
 fn followers_and_parameters_in_a_measure_take_the_change() {
     let rule = "param a = 1  param b = 1  output total = d2 + a + b";
     let cells = sweep(rule, &["a=2", "b=@a"]).measure("mean(total) * a").unwrap();
-    let found = Compare::new(cells).change("a-=1").run(&exactly()).unwrap().rows[0].found;
-    assert_eq!((found.before.exact, found.after.exact), (Some(11.0), Some(3.5)));
+    let found = Compare::new(cells).change("a-=3/2").run(&exactly()).unwrap().rows[0].found;
+    assert_eq!((found.before.exact, found.after.exact), (Some(11.0), Some(1.25)));
 }
 
 #[test]
