@@ -174,7 +174,9 @@ impl Sensitivity {
     ) -> Result<()> {
         let (grid, mut tries) = (&self.sweep.grid, Vec::new());
         let params = &grid.rule.params;
-        for index in (0..params.len()).filter(|index| grid.followed(*index).is_none()) {
+        let is_own =
+            |index: &usize| grid.followed(*index).is_none() && grid.case_param() != Some(*index);
+        for index in (0..params.len()).filter(is_own) {
             let values = steps::alternatives(&params[index], &baseline[index], self.swept(index));
             if values.is_empty() {
                 let name = params[index].name();
