@@ -110,7 +110,7 @@ impl<'a> Judged<'a> {
         let trials = self.cells.iter().map(|cell| u128::from(cell.trials)).sum();
         let shown: Vec<_> =
             self.cells.iter().take(LISTED).map(|cell| (cell.cell, cell.estimate)).collect();
-        let order = if shown.len() > 1 { "; the worst from the left" } else { "" };
+        let order = if shown.len() > 1 { "; the worst from the top" } else { "" };
         let subtitle = wording::with_held(&self.outcome(), grid) + order;
         let plot = against_bounds(measure, self.aim, grid, &shown);
         chart_of(&self.claim, subtitle, &basis(self.sweep, options, trials), plot)

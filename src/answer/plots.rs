@@ -45,22 +45,9 @@ pub fn against_bounds(
     grid: &Grid,
     cells: &[(usize, Estimate)],
 ) -> Plot {
-    let values = cells.iter().map(|(_, estimate)| point(estimate)).collect();
-    let mut series = vec![chart::Series { name: "Measured".into(), values }];
-    let bounds = match aim {
-        Aim::Between(low, high) if low == high => vec![("Target", low)],
-        Aim::Between(low, high) => vec![("At least", low), ("At most", high)],
-        _ => Vec::new(),
-    };
-    for (name, bound) in bounds.into_iter().filter(|(_, bound)| bound.is_finite()) {
-        let values = vec![point(&Estimate::solved(Some(bound))); cells.len()];
-        series.push(chart::Series { name: name.into(), values });
-    }
-    let labels = cells.iter().map(|(cell, _)| wording::cell_label(grid, *cell)).collect();
-    Plot::Lines(chart::Lines {
-        x: chart::Axis { name: String::new(), values: chart::AxisValues::Categories(labels) },
-        measure: quantity(measure),
-        legend_title: String::new(),
-        panels: one_panel(series),
-    })
+    let aim =
+        if let Aim::Between(low, high) = aim { Some(chart::Interval { low, high }) } else { None };
+    let rows =
+        cells.iter().map(|(cell, estimate)| (wording::cell_label(grid, *cell), point(estimate)));
+    Plot::Gauge(chart::Gauge { measure: quantity(measure), aim, rows: rows.collect() })
 }

@@ -48,7 +48,7 @@ pub fn tune(study: &Tune, found: &Tuning, options: &Options, heading: &Heading) 
             .take(CHARTED)
             .map(|setting| (setting.cell, setting.estimates[position]));
         let plot = against_bounds(measure, *aim, grid, &best.collect::<Vec<_>>());
-        chart_of(&title, wording::with_held("The best settings, from the left", grid), &notes, plot)
+        chart_of(&title, wording::with_held("The best settings, from the top", grid), &notes, plot)
     });
     let section = Section {
         name: heading.name.clone(),

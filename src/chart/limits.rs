@@ -78,6 +78,7 @@ pub fn check_data(plot: &Plot) -> Checked {
         }
         Plot::Tornado(plot) => rows(&plot.panels, |swings| swings.rows.len()),
         Plot::Difference(plot) => rows(&plot.panels, Vec::len),
+        Plot::Gauge(plot) => at_most(MAX_LABELS, plot.rows.len(), "rows", "show fewer rows"),
     }
 }
 

@@ -25,6 +25,7 @@ pub enum Plot {
     BarGrid(BarGrid),
     Tornado(Tornado),
     Difference(Difference),
+    Gauge(Gauge),
 }
 
 /// One of a plot's side-by-side parts, which share scales, colours and legend. A plain plot has
@@ -214,6 +215,16 @@ pub struct Change {
     pub label: String,
     pub difference: Option<f64>,
     pub interval: Option<Interval>,
+}
+
+/// A measure in several cells, against what it should be.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Gauge {
+    pub measure: Measure,
+    /// Its ends may be equal, or one infinite.
+    pub aim: Option<Interval>,
+    /// Each cell's label and value, from the top down.
+    pub rows: Vec<(String, Option<Point>)>,
 }
 
 /// Where one value stands in a plot's data.

@@ -93,6 +93,10 @@ pub fn of_plot(plot: &Plot, Address { panel, row, column, .. }: Address) -> Opti
             let point = (*series.values.get(column)?)?;
             Some(told(&series.name, &plot.measure, point.estimate, point.interval))
         }
+        Plot::Gauge(plot) => {
+            let (label, point) = plot.rows.get(row)?;
+            point.map(|point| told(label, &plot.measure, point.estimate, point.interval))
+        }
         // The others print their values, and hold no intervals.
         _ => None,
     }

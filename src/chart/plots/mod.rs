@@ -8,6 +8,7 @@ mod curve;
 mod difference;
 mod distribution;
 mod frame;
+mod gauge;
 mod heatmap;
 mod lines;
 mod pen;
@@ -28,5 +29,6 @@ pub fn draw(plot: &Plot) -> Figure {
         Plot::BarGrid(plot) => stacked::draw_grid(plot),
         Plot::Tornado(plot) => tornado::draw(plot),
         Plot::Difference(plot) => difference::draw(plot),
+        Plot::Gauge(plot) => gauge::draw(plot),
     }
 }
