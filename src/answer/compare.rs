@@ -4,8 +4,9 @@ use super::columns::{difference_columns, texts};
 use super::plots::{bar, chart_of, one_panel, point, quantity};
 use super::{Answer, Heading, basis, wording};
 use crate::base::words::{counted, thousands};
-use crate::chart::{self, Axis, AxisValues, Panel, Plot};
+use crate::chart::{self, Panel, Plot};
 use crate::figure::Section;
+use crate::figure::captions;
 use crate::rule::Measure;
 use crate::study::{Compare, Comparison, ComparisonRow};
 use crate::sweep::{Dimension, Options};
@@ -128,6 +129,9 @@ fn plots(found: &Comparison) -> Vec<Plot> {
             return Plot::Difference(chart::Difference { measure, panels: one_panel(bars) });
         }
         let [x, y] = [0, varied.len().min(2) - 1].map(|axis| &grid.dimensions[varied[axis]]);
+        let axis = |along: &Dimension| {
+            captions::axis_of(captions::dimension_title(grid, along), &along.values)
+        };
         if varied.len() == 1 {
             let mut values = vec![None; grid.len()];
             rows.for_each(|row| values[row.cell] = point(&row.found.difference));
@@ -159,11 +163,4 @@ fn plots(found: &Comparison) -> Vec<Plot> {
         Plot::Heatmap(chart::Heatmap { x: axis(x), y: axis(y), measure, diverging: true, panels })
     };
     measures.iter().enumerate().map(plot).collect()
-}
-
-fn axis(dimension: &Dimension) -> Axis {
-    let labels: Vec<String> = dimension.values.iter().map(|value| format!("{value:#}")).collect();
-    let numbers: Option<Vec<f64>> = labels.iter().map(|label| label.parse().ok()).collect();
-    let values = numbers.map_or(AxisValues::Categories(labels), AxisValues::Numbers);
-    Axis { name: dimension.name.clone(), values }
 }

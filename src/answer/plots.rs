@@ -2,6 +2,7 @@
 
 use super::wording;
 use crate::chart::{self, Chart, Plot};
+use crate::figure::captions;
 use crate::rule::Measure;
 use crate::stats::Estimate;
 use crate::study::{Aim, Difference};
@@ -14,7 +15,7 @@ pub fn chart_of(title: &str, subtitle: String, basis: &[String], plot: Plot) -> 
 
 pub fn quantity(measure: &Measure) -> chart::Measure {
     let unit = if measure.is_chance() { chart::Unit::Chance } else { chart::Unit::Number };
-    chart::Measure { name: measure.name.clone(), unit }
+    chart::Measure { name: captions::measure_title(measure), unit }
 }
 
 pub fn one_panel<T>(data: T) -> Vec<chart::Panel<T>> {

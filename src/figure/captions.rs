@@ -6,6 +6,7 @@ use super::slice::Slice;
 use super::{ChartKind, Figure, Subject};
 use crate::base::Value;
 use crate::chart::{self, Axis, AxisValues, Unit};
+use crate::rule::Measure;
 use crate::stats::Estimate;
 use crate::sweep::{CellData, Dimension, Grid, Results, Sweep};
 
@@ -46,7 +47,7 @@ pub fn spoken(value: &Value) -> String {
     }
 }
 
-pub(super) fn axis_of(name: String, values: &[Value]) -> Axis {
+pub fn axis_of(name: String, values: &[Value]) -> Axis {
     let numbers = values
         .iter()
         .map(|value| if let Value::Number(number) = value { Some(number.to_f64()) } else { None });
@@ -57,18 +58,21 @@ pub(super) fn axis_of(name: String, values: &[Value]) -> Axis {
     }
 }
 
+/// `Rome wins` for `rome_wins`. A measure without a name keeps its formula.
+pub fn measure_title(measure: &Measure) -> String {
+    if measure.name == measure.span.text() {
+        return measure.name.clone();
+    }
+    let mut letters = measure.name.chars().map(|letter| if letter == '_' { ' ' } else { letter });
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
 pub fn quantity(sweep: &Sweep, subject: Subject) -> chart::Measure {
     let (unit, word) =
         if subject.is_chance(sweep) { (Unit::Chance, "Chance") } else { (Unit::Number, "Mean") };
     let name = subject.name(sweep);
     let name = match subject {
-        Subject::Measure(position) if name == sweep.measures[position].span.text() => {
-            name.to_owned()
-        }
-        Subject::Measure(_) => {
-            let mut letters = name.chars().map(|letter| if letter == '_' { ' ' } else { letter });
-            letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
-        }
+        Subject::Measure(position) => measure_title(&sweep.measures[position]),
         Subject::Output(position) if sweep.recorded(position).doc.is_empty() => {
             format!("{word} of {name}")
         }
