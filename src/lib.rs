@@ -69,7 +69,7 @@ mod analysis;
 #[cfg(feature = "cli")]
 mod cli;
 
-#[cfg(feature = "internals")]
+#[cfg(any(test, feature = "internals"))]
 #[doc(hidden)]
 pub mod internals;
 

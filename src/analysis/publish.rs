@@ -1,9 +1,10 @@
 //! Writes an analysis's results to its folder.
 
-use super::{Analysis, Study};
+use super::Analysis;
 use crate::base::{Result, Source};
 use crate::figure;
 use crate::report::{REPORT_FILE, Report};
+use crate::rule::Rule;
 use crate::store::{self, Bundle, Folder, Provenance};
 use crate::sweep::Results;
 use crate::table::{self, FileFormat, TableKind};
@@ -13,14 +14,14 @@ use crate::terminal::Grids;
 const MOST_GRID_CELLS: usize = 20_000;
 
 impl Analysis {
+    fn compared(&self) -> impl Iterator<Item = &Rule> {
+        self.studies.entries.iter().filter_map(|(study, ..)| study.compared())
+    }
+
     /// Every text that it was read from, each once: its rule first, and its own file last.
     pub fn sources(&self) -> Vec<&Source> {
-        let compared = self.studies.entries.iter().filter_map(|(study, ..)| match study {
-            Study::Compare(compare) => compare.against.as_deref(),
-            _ => None,
-        });
         let of_rules =
-            [self.sweep.rule()].into_iter().chain(compared).flat_map(|rule| rule.sources());
+            [self.sweep.rule()].into_iter().chain(self.compared()).flat_map(|rule| rule.sources());
         let mut sources: Vec<&Source> = Vec::new();
         let cases = self.sweep.grid.cases.as_ref().map(|cases| &cases.file);
         for source in of_rules.chain(cases).chain(&self.source) {
@@ -81,8 +82,12 @@ pub fn publish(
         bundle.add_text("grids.md", grids.as_markdown());
     }
     let warnings = std::mem::take(&mut bundle.warnings);
-    let provenance =
-        Provenance { title: &analysis.title, analysis: analysis.source.as_deref(), command };
+    let provenance = Provenance {
+        title: &analysis.title,
+        analysis: analysis.source.as_deref(),
+        compared: analysis.compared().collect(),
+        command,
+    };
     folder.replace(
         bundle,
         store::manifest(&analysis.sweep, &results.options, &provenance, &results.notes()),

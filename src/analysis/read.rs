@@ -1,12 +1,15 @@
 //! Reads an analysis file, and checks all that can be checked before rolling.
 
+use std::sync::Arc;
+
 use super::node::{self, Fields, Node};
 use super::{Analysis, Located, charts, read_studies};
-use crate::base::{Error, Result, Span, Value};
-use crate::rule::{Measure, Param, Rule};
+use crate::base::{Error, Result, Source, Span, Value};
+use crate::rule::{Measure, Origin, Param, Rule};
 use crate::sweep::{Effort, Options, Sweep};
+use crate::syntax::typography;
 
-const KEYS: [&str; 16] = [
+const KEYS: [&str; 17] = [
     "title",
     "description",
     "rule",
@@ -16,6 +19,7 @@ const KEYS: [&str; 16] = [
     "method",
     "view",
     "outputs",
+    "cases",
     "sweep",
     "measures",
     "chart",
@@ -27,24 +31,29 @@ const KEYS: [&str; 16] = [
 
 impl Located {
     pub fn read(&self) -> Result<Analysis> {
-        let source = self.source()?;
-        let file = Span::whole(&source);
+        Analysis::parse(&self.name, &self.source()?, &self.origin())
+    }
+}
+
+impl Analysis {
+    pub fn parse(name: &str, source: &Arc<Source>, origin: &Origin) -> Result<Self> {
+        let file = Span::whole(&Source::new(&*source.name, typography::straightened(&source.text)));
         let document = node::parse(&file)?;
         let fields = Node::root(&file, &document).fields(&KEYS)?;
         let rule = fields.required("rule", "\"dba/intelligence\"")?;
         let sweep =
-            sweep(Sweep::new(rule.blame(Rule::load_from(&self.origin(), rule.text()?))?), &fields)?;
+            sweep(Sweep::new(rule.blame(Rule::load_from(origin, rule.text()?))?), &fields, origin)?;
         let options = options(&fields)?;
-        Ok(Analysis {
-            name: self.name.clone(),
-            title: fields.text("title")?.unwrap_or_else(|| self.name.clone()),
+        Ok(Self {
+            name: name.to_owned(),
+            title: fields.text("title")?.unwrap_or_else(|| name.to_owned()),
             description: fields.text("description")?.unwrap_or_default(),
             figures: fields
                 .list("chart")
                 .iter()
                 .map(|chart| charts::figure(chart, &sweep, options.view))
                 .collect::<Result<_>>()?,
-            studies: read_studies::studies(&fields, &sweep, &self.origin())?,
+            studies: read_studies::studies(&fields, &sweep, origin)?,
             source: Some(source.clone()),
             sweep,
             options,
@@ -52,7 +61,10 @@ impl Located {
     }
 }
 
-fn sweep(mut sweep: Sweep, fields: &Fields<'_>) -> Result<Sweep> {
+fn sweep(mut sweep: Sweep, fields: &Fields<'_>, origin: &Origin) -> Result<Sweep> {
+    if let Some(cases) = fields.get("cases") {
+        cases.blame(origin.sheet(cases.text()?).and_then(|file| sweep.grid.add_cases(&file)))?;
+    }
     for setting in fields.entries("sweep")? {
         let param = sweep
             .rule()

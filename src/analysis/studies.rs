@@ -4,6 +4,7 @@ use super::Analysis;
 use crate::answer::{self, Answer, Heading};
 use crate::base::{Result, Span};
 use crate::figure::Section;
+use crate::rule::Rule;
 use crate::study::{Check, Compare, Judgement, Sensitivity, Tune};
 use crate::sweep::{Method, Options, Results};
 
@@ -24,6 +25,11 @@ pub enum Study {
 }
 
 impl Study {
+    /// The other rule of a comparison of two.
+    pub fn compared(&self) -> Option<&Rule> {
+        if let Self::Compare(compare) = self { compare.against.as_deref() } else { None }
+    }
+
     pub fn answer(&self, options: &Options, heading: &Heading) -> Result<Answer> {
         Ok(match self {
             Self::Compare(study) => answer::compare(study, &study.run(options)?, options, heading),

@@ -29,7 +29,7 @@ pub const DISTINCT_VALUES: usize = 1_000_000;
 /// Cells in a sweep, and values of one swept parameter.
 pub const CELLS: usize = 1_000_000;
 /// Rows of the probabilities table, over all cells.
-pub const RESULT_ROWS: usize = 20_000_000;
+pub const RESULT_ROWS: usize = 5_000_000;
 /// Trials in one cell.
 pub const TRIALS: u64 = 10_000_000_000_000;
 /// Threads.

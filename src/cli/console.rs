@@ -33,7 +33,7 @@ pub fn note_lines(text: &str) {
 /// The closing line of a run.
 pub fn work_done(cells: usize, trials: u128, seconds: f64) -> String {
     let time =
-        if seconds < 0.1 { format!("{:.1} ms", seconds * 1e3) } else { format!("{seconds:.2} s") };
+        if seconds < 0.1 { format!("{:.2} ms", seconds * 1e3) } else { format!("{seconds:.2} s") };
     match (words::counted(cells, "cell"), trials as f64) {
         (cells, 0.0) => format!("{cells} solved exactly in {time}"),
         (cells, rolled) => format!(

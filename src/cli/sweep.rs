@@ -33,6 +33,9 @@ pub struct Sweeping {
     /// Values to try: bonus=3, bonus=0..8, morale=1..3:0.5, land=border,enemy, land=all, a=@b
     #[arg(value_name = "NAME=VALUES")]
     pub settings: Vec<String>,
+    /// A CSV file of named rows of values, such as army lists, to cross with the rest
+    #[arg(long, value_name = "FILE")]
+    cases: Option<PathBuf>,
     /// Record only this output; may be repeated
     #[arg(long = "output", value_name = "NAME")]
     outputs: Vec<String>,
@@ -121,18 +124,13 @@ impl Sweeping {
     }
 
     fn sweep(&self, rule: Arc<Rule>, kind: TableKind) -> Result<Sweep> {
-        if self.format == Format::Parquet && self.out.is_none() {
-            return Err(Error::input("Parquet cannot be printed")
-                .help("write it to a folder with `--out DIR`"));
-        }
+        self.format.check_printable(self.out.as_deref())?;
         if kind == TableKind::Measures && self.measures.is_empty() {
             return Err(Error::input("there is no measure to show")
                 .help("add one, as in `--measure 'mean(total)'`"));
         }
-        let sweep = self
-            .settings
-            .iter()
-            .try_fold(Sweep::new(rule), |sweep, setting| sweep.vary(setting))?;
+        let sweep = self.cases.iter().try_fold(Sweep::new(rule), Sweep::cases)?;
+        let sweep = self.settings.iter().try_fold(sweep, |sweep, setting| sweep.vary(setting))?;
         let sweep = self.outputs.iter().try_fold(sweep, |sweep, output| sweep.output(output))?;
         let mut sweep =
             self.measures.iter().try_fold(sweep, |sweep, measure| sweep.measure(measure))?;

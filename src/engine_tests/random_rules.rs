@@ -12,7 +12,7 @@ use crate::kernel::{InstructionSet, Machine, Pairing, Program};
 use crate::plan::{Plan, Planner, Pools};
 use crate::rule::Rule;
 use crate::stats::{Distribution, FALSE_ALARMS, Outcome, View};
-use crate::sweep::Grid;
+
 use crate::sweep::engines::Findings;
 use crate::trace::{SeededDice, Trial};
 
@@ -46,10 +46,9 @@ fn distributions(rule: &Rule, findings: &Findings) -> Vec<Distribution> {
 fn solve(rule: &Rule, cell: &[Value], pools: Pools) -> Result<Option<Vec<Distribution>>> {
     let plan = plan(rule, cell, pools)?;
     match exact::solve(&plan, Budget::SMALL) {
-        Ok(solutions) => Ok(Some(distributions(
-            rule,
-            &Findings { solved: Some((plan, solutions)), ..Findings::default() },
-        ))),
+        Ok(solutions) => {
+            Ok(Some(distributions(rule, &Findings::of(None, Some((plan, solutions))))))
+        }
         Err(Failure::OverBudget(_)) => Ok(None),
         Err(Failure::Fault(error)) => Err(error),
     }
@@ -68,8 +67,7 @@ fn simulate(
     let program = Program::compile(&plan, pairing)?;
     let mut machine = Machine::new(&program, set, seed);
     machine.run_chunk(0, KERNEL_TRIALS)?;
-    let findings =
-        Findings { simulated: Some((plan, machine.into_tallies())), ..Findings::default() };
+    let findings = Findings::of(Some((plan, machine.into_tallies())), None);
     Ok(distributions(rule, &findings)
         .into_iter()
         .map(|found| {
@@ -117,10 +115,10 @@ fn assert_sampled_from(exact: &[Distribution], counts: &Counts, trials: u64, eng
 fn assert_enumerated(exact: &[Distribution], enumerated: &Enumerated) -> bool {
     let mut as_fractions = enumerated.unfollowed == 0.0;
     for (index, (exact, chances)) in exact.iter().zip(&enumerated.outputs).enumerate() {
-        let recorded = chances
-            .values()
-            .try_fold((0, 1), |sum, chance| brute_force::sum(sum, *chance))
-            .unwrap();
+        let recorded =
+            chances.values().try_fold((0, 1), |sum, chance| brute_force::sum(sum, *chance));
+        let recorded =
+            recorded.filter(|(_, of)| *of <= u128::from(u64::MAX) && enumerated.unfollowed == 0.0);
         for value in chances.keys().chain(exact.outcomes.iter().map(|outcome| &outcome.value)) {
             let (outcome, (top, bottom)) = (
                 exact.outcome(value, View::Exactly),
@@ -132,13 +130,13 @@ fn assert_enumerated(exact: &[Distribution], enumerated: &Enumerated) -> bool {
                 (-1e-12..=enumerated.unfollowed + 1e-12).contains(&excess),
                 "output {index} = {value} is off by {excess}"
             );
-            match exact.fraction(&outcome).filter(|_| enumerated.unfollowed == 0.0) {
-                Some(fraction) => assert_eq!(
+            match exact.fraction(&outcome).zip(recorded) {
+                Some((fraction, recorded)) => assert_eq!(
                     fraction,
                     brute_force::reduced((top * recorded.1, bottom * recorded.0)),
                     "output {index} = {value}"
                 ),
-                None => as_fractions &= recorded.0 == 0,
+                None => as_fractions &= chances.is_empty(),
             }
         }
     }
@@ -154,7 +152,7 @@ fn is_about_size(error: &Error) -> bool {
 
 fn check(seed: u64, text: &str) -> Result<Reached> {
     let rule = Rule::parse("random", text).unwrap();
-    let cell = &Grid::new(rule.clone()).values(0)?;
+    let cell = &rule.defaults();
     let enumerated = brute_force::enumerate(&rule, cell);
     let simulations: Vec<_> = InstructionSet::available()
         .into_iter()

@@ -22,7 +22,7 @@ mod machine;
 mod ops;
 mod program;
 mod random;
-#[cfg(feature = "internals")]
+#[cfg(any(test, feature = "internals"))]
 pub mod single_steps;
 mod tally;
 #[cfg(target_arch = "x86_64")]

@@ -4,7 +4,7 @@ use clap::ValueEnum;
 use serde_json::{Map, Value as Json, json};
 
 use crate::base::{Source, Value};
-use crate::rule::Role;
+use crate::rule::{Role, Rule};
 use crate::sweep::{Effort, Options, Sweep};
 
 /// To be raised, with a migration, if a key is ever removed or changes its meaning.
@@ -14,6 +14,8 @@ const FORMAT_VERSION: u32 = 1;
 pub struct Provenance<'a> {
     pub title: &'a str,
     pub analysis: Option<&'a Source>,
+    /// The rules that its own is compared with.
+    pub compared: Vec<&'a Rule>,
     /// The command that repeats it.
     pub command: String,
 }
@@ -79,7 +81,15 @@ pub fn manifest(
         ("notes", json!(notes)),
         ("analysis", json!(provenance.analysis.map(source))),
         ("cases", json!(grid.cases.as_ref().map(|cases| source(&cases.file)))),
-        ("sources", rule.sources().into_iter().map(|text| source(text)).collect()),
+        (
+            "sources",
+            [rule]
+                .iter()
+                .chain(&provenance.compared)
+                .flat_map(|rule| rule.sources())
+                .map(|text| source(text))
+                .collect(),
+        ),
     ];
     let mut manifest = bare_manifest(provenance.title, &provenance.command);
     manifest.extend(entries.map(|(key, value)| (key.to_owned(), value)));

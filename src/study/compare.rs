@@ -144,12 +144,16 @@ impl Compare {
         }
         let grid = &self.sweep.grid;
         let other = self.against.as_ref().unwrap_or(&grid.rule);
-        for param in &grid.named {
-            other.param_index(grid.rule.params[*param].name())?;
+        for param in grid.given() {
+            other.param_index(grid.rule.params[param].name())?;
         }
         let mut changes: Vec<Change> = Vec::new();
         for text in &self.changes {
             let change = Change::parse(other, text)?;
+            if self.against.is_none() && grid.case_param() == Some(change.param) {
+                return Err(Error::input("the case cannot be changed")
+                    .help("change a parameter; each case is then compared with itself"));
+            }
             if changes.iter().any(|known| known.param == change.param) {
                 let name = other.params[change.param].name();
                 return Err(Error::input(format!("`{name}` is changed twice"))
@@ -210,9 +214,9 @@ impl Compare {
     fn changed(&self, prepared: &Prepared, values: &[Value]) -> Result<Result<Vec<Value>, String>> {
         let (grid, rule) = (&self.sweep.grid, prepared.after.rule());
         let mut unchanged = rule.defaults();
-        for param in &grid.named {
-            let twin = rule.param_index(grid.rule.params[*param].name())?;
-            unchanged[twin] = rule.params[twin].parse(&values[*param].to_string())?;
+        for param in grid.given() {
+            let twin = rule.param_index(grid.rule.params[param].name())?;
+            unchanged[twin] = rule.params[twin].parse(&values[param].to_string())?;
         }
         let mut changed = unchanged.clone();
         for (index, param) in rule.params.iter().enumerate() {

@@ -27,7 +27,7 @@ pub struct Run<'a> {
 #[derive(Default)]
 pub struct Findings {
     pub simulated: Option<(Plan, Tallies)>,
-    pub solved: Option<(Plan, Vec<Solution>)>,
+    pub solved: Option<Solved>,
     /// The precision that was asked for was not reached within the limit on trials.
     pub imprecise: bool,
 }
@@ -163,10 +163,7 @@ impl<'a> Run<'a> {
             Effort::Trials(trials) => (trials, None),
             Effort::Precision(precision) => (CHUNK, Some(precision)),
         };
-        let mut findings = Findings {
-            simulated: Some((plan, simulate(&program, 0..first, self)?)),
-            ..Findings::default()
-        };
+        let mut findings = Findings::of(Some((plan, simulate(&program, 0..first, self)?)), None);
         while precision.is_some_and(|precision| margin(&findings) > precision) {
             let Some((_, tallies)) = findings
                 .simulated
@@ -183,7 +180,7 @@ impl<'a> Run<'a> {
     }
 }
 
-type Solved = (Plan, Vec<Solution>);
+pub type Solved = (Plan, Vec<Solution>);
 
 /// The inner error is that of going over the budget.
 fn solve(plan: Plan, budget: Budget) -> Result<Result<Solved, Option<String>>> {
@@ -210,6 +207,12 @@ fn too_large(remark: Option<String>) -> Error {
 }
 
 impl Findings {
+    pub fn of(simulated: Option<(Plan, Tallies)>, solved: Option<Solved>) -> Self {
+        let mut findings = Self { simulated, solved, imprecise: false };
+        findings.align_units();
+        findings
+    }
+
     /// The two plans may hold a number over different denominators; the simulated one's is used.
     fn align_units(&mut self) {
         let (Some((rolled, _)), Some((whole, solutions))) = (&self.simulated, &mut self.solved)

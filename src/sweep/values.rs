@@ -18,7 +18,9 @@ pub fn split_values(text: &str) -> Vec<&str> {
 
 pub fn parse(param: &Param, text: &str) -> Result<Vec<Value>> {
     let mut values = Vec::new();
-    for part in split_values(text) {
+    // Word processors turn two dots into an ellipsis.
+    let text = if param.kind == Kind::Number { text.replace('…', "..") } else { text.to_owned() };
+    for part in split_values(&text) {
         match part.split_once("..") {
             _ if part == "all" => values.extend(whole_domain(param)?),
             Some((low, rest)) if param.kind == Kind::Number && !param.is_list() => {

@@ -12,6 +12,7 @@ pub mod sheet_table;
 mod statement;
 pub mod table;
 pub mod tree;
+pub mod typography;
 
 use crate::base::{Result, Span};
 use parser::Parser;

@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use serde_json::json;
 
 use crate::analysis::Study;
 use crate::answer::{Answer, Heading};
@@ -21,11 +20,15 @@ pub struct Cells {
     /// Values to try: bonus=3, bonus=0..8, morale=1..3:0.5, land=border,enemy, land=all, a=@b
     #[arg(value_name = "NAME=VALUES")]
     settings: Vec<String>,
+    /// A CSV file of named rows of values, such as army lists, to cross with the rest
+    #[arg(long, value_name = "FILE")]
+    cases: Option<PathBuf>,
 }
 
 impl Cells {
     pub fn sweep(&self) -> Result<Sweep> {
-        let sweep = Sweep::new(Rule::load(&self.rule)?);
+        let sweep =
+            self.cases.iter().try_fold(Sweep::new(Rule::load(&self.rule)?), Sweep::cases)?;
         self.settings.iter().try_fold(sweep, |sweep, setting| sweep.vary(setting))
     }
 }
@@ -45,10 +48,7 @@ pub struct Answering {
 impl Answering {
     /// `name` is that of its files, and `table` the section whose table a script gets.
     pub fn run(&self, study: &Study, name: &str, table: usize) -> Result<Status> {
-        if self.format == Format::Parquet && self.out.is_none() {
-            return Err(Error::input("Parquet cannot be printed")
-                .help("give a folder for it with `--out DIR`"));
-        }
+        self.format.check_printable(self.out.as_deref())?;
         let options = self.rolling.with_default(Method::Auto)?;
         let folder = self.out.as_deref().map(Folder::prepare).transpose()?;
         let answer = progress::showing(name, &options, |options| {
@@ -97,24 +97,18 @@ impl Answering {
             bundle.add_charts(&charts.collect::<Vec<_>>());
         }
         let warnings = std::mem::take(&mut bundle.warnings);
-        let (sweep, against) = match study {
-            Study::Compare(study) => (&study.sweep, study.against.as_deref()),
-            Study::Sensitivity(study) => (&study.sweep, None),
-            Study::Tune(study) => (&study.sweep, None),
+        let sweep = match study {
+            Study::Compare(study) => &study.sweep,
+            Study::Sensitivity(study) => &study.sweep,
+            Study::Tune(study) => &study.sweep,
         };
         let provenance = Provenance {
             title: &answer.sections[0].title,
             analysis: None,
+            compared: study.compared().into_iter().collect(),
             command: console::this_command(),
         };
-        let mut manifest = store::manifest(sweep, options, &provenance, &answer.notes);
-        if let Some(sources) =
-            manifest.get_mut("sources").and_then(|sources| sources.as_array_mut())
-        {
-            let more = against.into_iter().flat_map(Rule::sources);
-            sources.extend(more.map(|source| json!({"name": source.name, "text": source.text})));
-        }
-        folder.replace(bundle, manifest)?;
+        folder.replace(bundle, store::manifest(sweep, options, &provenance, &answer.notes))?;
         Ok(warnings)
     }
 }

@@ -1,5 +1,7 @@
 //! Single steps of the engines, for this project's benchmarks and fuzzers. No stable interface.
 
+pub mod readers;
+
 pub use crate::kernel::single_steps::SingleSteps;
 use crate::kernel::{Pairing, Program};
 use crate::plan::{Planner, Pools};
@@ -7,7 +9,7 @@ use crate::{Result, Rule};
 
 /// Plans and compiles a rule's default cell, and says how many steps it has.
 pub fn plan_cell(rule: &Rule) -> Result<usize> {
-    let cell: Vec<_> = rule.params.iter().map(|param| param.default.clone()).collect();
+    let cell = rule.defaults();
     let mut planner = Planner::new(rule, &cell, Pools::Rolled)?;
     rule.outputs.iter().for_each(|output| _ = planner.record_output(output));
     let plan = planner.finish();
