@@ -1,0 +1,11 @@
+//! The program, run as users run it.
+
+mod commands;
+#[path = "../common/mod.rs"]
+mod common;
+mod docs;
+mod limits;
+mod messages;
+mod nothing_lost;
+mod saved_files;
+mod tables;
