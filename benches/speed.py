@@ -1,0 +1,137 @@
+"""Prints the kernel's tables of docs/performance.md: `python benches/speed.py`.
+
+It runs the criterion benchmarks, the NumPy and Numba versions and whole sweeps, one after
+another, so that every ratio is of one run on one machine. Nothing else should be running.
+"""
+
+import csv
+import json
+import math
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from statistics import geometric_mean
+
+import by_numba
+import by_numpy
+from by_numpy import BATCH, Array
+from program import ROOT, binary, print_table, rule, target_folder
+
+Batch = Callable[[], list[Array]]
+SETS = ["avx512", "avx2", "baseline"]
+RULES = list(by_numpy.RULES)
+
+
+def run_criterion() -> dict[str, float]:
+    """Elements a second, by benchmark."""
+    command = "cargo bench --quiet --no-default-features --features internals --bench kernel"
+    started = time.time()
+    subprocess.run(command.split(), cwd=ROOT, check=True, stdout=subprocess.DEVNULL)
+    rates = {}
+    for path in (target_folder() / "criterion").glob("**/new/benchmark.json"):
+        if path.stat().st_mtime >= started:
+            about = json.loads(path.read_text())
+            median = json.loads(path.with_name("estimates.json").read_text())["median"]
+            rates[about["full_id"]] = about["throughput"]["Elements"] / median["point_estimate"] * 1e9
+    return rates
+
+
+def check_odds(name: str, batch: Batch) -> None:
+    """Holds a Python version to the exact odds, within five deviations."""
+    command = [binary(), "sweep", rule(name), "--method=exact", "--format=csv"]
+    table = subprocess.check_output(command, text=True, stderr=subprocess.DEVNULL)
+    rows = list(csv.DictReader(table.splitlines()))
+    for output, counts in zip(dict.fromkeys(row["output"] for row in rows), batch(), strict=True):
+        for position, row in enumerate(row for row in rows if row["output"] == output):
+            index = int(row["value"]) if row["value"].isdigit() else position
+            count = counts[index] if index < len(counts) else 0
+            expected = float(row["exact"]) * counts.sum()
+            if abs(count - expected) > 5 * math.sqrt(expected) + 3:
+                sys.exit(f"{name}: {output} = {row['value']} came {count} times, not {expected:.0f}")
+
+
+def python_rate(name: str, batch: Batch) -> float:
+    """Trials a second in the fastest batch of a second's worth."""
+    check_odds(name, batch)
+    times: list[float] = []
+    while sum(times) < 1:
+        start = time.perf_counter()
+        batch()
+        times.append(time.perf_counter() - start)
+    return BATCH / min(times)
+
+
+def print_rules(rates: dict[str, float], sets: list[str]) -> None:
+    heading = ["Rule", "Kernel", "By hand", "NumPy", "Numba"]
+    rows = [heading + [f"× by hand, {name}" for name in sets] + ["× best Python"]]
+    all_ratios = []
+    for name in RULES:
+        python = [python_rate(name, versions.RULES[name]) for versions in (by_numpy, by_numba)]
+        kernel, by_hand = rates[f"{name}/{sets[0]}"], rates[f"{name}/by_hand"]
+        ratios = [rates[f"{name}/{each}"] / by_hand for each in sets] + [kernel / max(python)]
+        millions = [f"{rate / 1e6:,.1f}" for rate in (kernel, by_hand, *python)]
+        rows.append([name, *millions, *(f"{ratio:.1f}" for ratio in ratios)])
+        all_ratios.append(ratios)
+    means = [f"{geometric_mean(column):.1f}" for column in zip(*all_ratios, strict=True)]
+    print_table([*rows, ["Geometric mean", "", "", "", "", *means]])
+
+
+def print_steps(rates: dict[str, float], sets: list[str]) -> None:
+    rows = [["Billion dice a second", *sets]]
+    for step in ("generator", "d6", "d20", "tally"):
+        rows.append([step, *(f"{rates[f'steps/{step}/{name}'] / 1e9:.1f}" for name in sets)])
+    for label, dice in (("opposed", 2), ("piracy", 240)):
+        shares = (dice * rates[f"{label}/{name}"] / rates[f"steps/generator/{name}"] for name in sets)
+        rows.append([f"{label}, as a share of the generator", *(f"{share:.0%}" for share in shares)])
+    print_table(rows)
+    times = [f"{1e6 / rates[f'steps/plan/{name}']:.0f}" for name in RULES]
+    print_table([["", *RULES], ["Planning a cell (µs)", *times]])
+
+
+def sweep(cells: int, trials: str) -> tuple[float, float]:
+    """Seconds and peak megabytes of the best of three sweeps of `opposed.rule` to a CSV file."""
+    settings = ["rome_bonus=0..99", f"enemy_bonus=1..{cells // 100}"] if cells > 1 else []
+    command = [binary(), "sweep", rule("opposed"), *settings, f"--trials={trials}"]
+    runs = []
+    for _ in range(3):
+        with tempfile.TemporaryFile() as table:
+            start = time.perf_counter()
+            # A child's peak memory starts from its parent's, so the small GNU `time` stands between.
+            timed = ["time", "--format=%M", *command, "--threads=1", "--format=csv"]
+            environment = os.environ | {"POLARS_MAX_THREADS": "1"}
+            ran = subprocess.run(timed, stdout=table, stderr=subprocess.PIPE, env=environment, check=True)
+            runs.append((time.perf_counter() - start, int(ran.stderr.split()[-1]) / 1000))
+    return min(runs)
+
+
+def print_scaling(rates: dict[str, float]) -> None:
+    one, many = sweep(1, "1e9"), sweep(100_000, "1e4")
+    longer, fewer = sweep(1, "1e10"), sweep(10_000, "1e4")
+    rows = [["Measure", "Found"]]
+    for shape in ("one_cell", "many_cells"):
+        gain = rates[f"scaling/{shape}/2"] / rates[f"scaling/{shape}/1"]
+        rows.append([f"Two threads against one, {shape.replace('_', ' ')}", f"{gain:.2f} times"])
+    rows += [
+        ["100,000 cells of 10,000 trials against one of a billion", f"{many[0] / one[0]:.1f} times"],
+        ["Ten times the trials", f"{longer[0] / one[0]:.1f} times"],
+        ["Ten times the cells", f"{many[0] / fewer[0]:.1f} times"],
+        ["Peak memory, 1 and 10 billion trials", f"{one[1]:.0f} and {longer[1]:.0f} MB"],
+        ["Peak memory, 100,000 cells", f"{many[1]:.0f} MB"],
+    ]
+    print_table(rows)
+
+
+def main() -> None:
+    binary()
+    rates = run_criterion()
+    sets = [name for name in SETS if f"opposed/{name}" in rates]
+    print_rules(rates, sets)
+    print_steps(rates, sets)
+    print_scaling(rates)
+
+
+if __name__ == "__main__":
+    main()

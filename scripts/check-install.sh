@@ -1,0 +1,34 @@
+#!/usr/bin/env bash
+# Installs oddsmith from the packaged crate and from a git URL, and runs the main job with each,
+# in an empty folder and with no fonts to be found. It checks the last commit.
+set -euo pipefail
+project=$(cd "$(dirname "$0")/.." && pwd)
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+# Both installs reuse the dependencies that are already built.
+export CARGO_TARGET_DIR=${CARGO_TARGET_DIR:-$project/target}
+
+git clone --quiet "$project" "$scratch/clone"
+(cd "$scratch/clone" && cargo package --quiet --locked --no-verify)
+version=$(cd "$scratch/clone" && cargo pkgid | sed 's/.*[#@]//')
+tar -xzf "$CARGO_TARGET_DIR/package/oddsmith-$version.crate" -C "$scratch"
+cargo install --quiet --locked --root "$scratch/from-crate" --path "$scratch/oddsmith-$version"
+cargo install --quiet --locked --root "$scratch/from-git" --git "file://$scratch/clone" oddsmith
+analyses=$(find "$scratch/clone/analyses" -name '*.toml' | wc -l)
+rm -rf "$scratch/clone" "$scratch/oddsmith-$version"
+
+# Where the system allows it, the font folders are hidden behind empty ones.
+hidden=(unshare --map-root-user --mount sh -c 'for fonts in /usr/share/fonts /etc/fonts; do [ ! -d $fonts ] || mount -t tmpfs none $fonts || exit; done; exec "$@"' sh)
+if ! "${hidden[@]}" true 2>/dev/null; then
+    echo "note: the system's fonts could not be hidden" >&2
+    hidden=(env)
+fi
+
+for install in from-crate from-git; do
+    mkdir "$scratch/$install/empty"
+    cd "$scratch/$install/empty"
+    "${hidden[@]}" env -i ../bin/oddsmith run 2>../notes || { cat ../notes >&2; exit 1; }
+    test "$(find output -name manifest.json | wc -l)" -eq "$analyses"
+    test -n "$(find output/intelligence -name '*.png' -size +10k)"
+    echo "$install: $(tail -n 1 ../notes)"
+done
