@@ -120,8 +120,9 @@ fn rows<W: Weight>(
     budget: &mut Budget,
 ) -> Result<(Vec<Vec<i64>>, Vec<W>), Failure> {
     if let (PoolResult::Total(_), true) = (&pool.result, kept == count)
-        && let Some((totals, weights)) = convolved(&faces, count, budget)?
+        && let Some(totals) = convolved(&faces, count, budget)?
     {
+        let (totals, weights) = totals.into_iter().unzip();
         return Ok((vec![totals], weights));
     }
     if pool.highest {
@@ -161,7 +162,7 @@ fn convolved<W: Weight>(
     faces: &[(i64, W)],
     count: usize,
     budget: &mut Budget,
-) -> Result<Option<(Vec<i64>, Vec<W>)>, Failure> {
+) -> Result<Option<Vec<(i64, W)>>, Failure> {
     let lowest = faces[0].0;
     let stride =
         faces.iter().fold(0, |stride: u64, (face, _)| stride.gcd(&face.abs_diff(lowest))).max(1);
@@ -194,7 +195,7 @@ fn convolved<W: Weight>(
             .enumerate()
             .filter(|(_, weight)| *weight != W::default())
             .map(|(index, weight)| (total(index), weight))
-            .unzip(),
+            .collect(),
     ))
 }
 

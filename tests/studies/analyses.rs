@@ -67,3 +67,17 @@ fn each_command_prints_json_and_writes_a_folder() {
         assert_says(&sandbox.read("found/manifest.json"), "d6 + bonus");
     }
 }
+
+#[test]
+fn studies_and_targets_keep_the_values_of_each_case() {
+    let sandbox = with_attack();
+    sandbox.write("units.csv", "case,bonus\nlevy,-1\nguard,2\n");
+    for change in ["--change idle=1", "--against attack.rule"] {
+        let command = format!("compare attack.rule --cases units.csv {change} --format csv");
+        let guard = &sandbox.ok(&words(&command)).rows()[1];
+        assert_near(number(guard, "after"), 4.0 / 6.0);
+    }
+    let target = "[[target]]\nmeasure = 'chance(hit)'\nat = { case = 'guard' }\nat_least = 0.6";
+    sandbox.write("units.toml", format!("rule = 'attack.rule'\ncases = 'units.csv'\n{target}"));
+    assert_says(&sandbox.ok(&["check", "units.toml"]).stdout, "66.67% at case=guard");
+}
