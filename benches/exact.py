@@ -38,14 +38,16 @@ def best_5_of_20d10() -> float:
 @cache
 def risk_round(attack: int, defence: int) -> Any:
     """How many of the compared pairs the attacker wins."""
-    pools = [icepool.d6.pool(dice) for dice in (attack, defence)]
-    return pools[0].sort_pair(">", pools[1], extra="drop").size()
+    pools = [icepool.d6.pool(dice).highest(min(attack, defence)) for dice in (attack, defence)]
+    return pools[0].sort_pair(">", pools[1]).size()
 
 
 def risk_step(attacking: int, defending: int, then: Callable[[int, int], Any]) -> Any:
     attack, defence = min(3, attacking), min(2, defending)
     pairs = min(attack, defence)
-    return risk_round(attack, defence).map(lambda won: then(attacking - pairs + won, defending - won))
+    return risk_round(attack, defence).map(
+        lambda won: then(attacking - pairs + won, defending - won)
+    )
 
 
 def risk_as_chain() -> float:

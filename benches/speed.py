@@ -29,13 +29,15 @@ def run_criterion() -> dict[str, float]:
     """Elements a second, by benchmark."""
     command = "cargo bench --quiet --no-default-features --features internals --bench kernel"
     started = time.time()
-    subprocess.run(command.split(), cwd=ROOT, check=True, stdout=subprocess.DEVNULL)
+    subprocess.run(command.split(), cwd=ROOT, check=True, stdout=sys.stderr)
     rates = {}
     for path in (target_folder() / "criterion").glob("**/new/benchmark.json"):
         if path.stat().st_mtime >= started:
             about = json.loads(path.read_text())
             median = json.loads(path.with_name("estimates.json").read_text())["median"]
-            rates[about["full_id"]] = about["throughput"]["Elements"] / median["point_estimate"] * 1e9
+            rates[about["full_id"]] = (
+                about["throughput"]["Elements"] / median["point_estimate"] * 1e9
+            )
     return rates
 
 
@@ -50,7 +52,9 @@ def check_odds(name: str, batch: Batch) -> None:
             count = counts[index] if index < len(counts) else 0
             expected = float(row["exact"]) * counts.sum()
             if abs(count - expected) > 5 * math.sqrt(expected) + 3:
-                sys.exit(f"{name}: {output} = {row['value']} came {count} times, not {expected:.0f}")
+                sys.exit(
+                    f"{name}: {output} = {row['value']} came {count} times, not {expected:.0f}"
+                )
 
 
 def python_rate(name: str, batch: Batch) -> float:
@@ -84,8 +88,12 @@ def print_steps(rates: dict[str, float], sets: list[str]) -> None:
     for step in ("generator", "d6", "d20", "tally"):
         rows.append([step, *(f"{rates[f'steps/{step}/{name}'] / 1e9:.1f}" for name in sets)])
     for label, dice in (("opposed", 2), ("piracy", 240)):
-        shares = (dice * rates[f"{label}/{name}"] / rates[f"steps/generator/{name}"] for name in sets)
-        rows.append([f"{label}, as a share of the generator", *(f"{share:.0%}" for share in shares)])
+        shares = (
+            dice * rates[f"{label}/{name}"] / rates[f"steps/generator/{name}"] for name in sets
+        )
+        rows.append(
+            [f"{label}, as a share of the generator", *(f"{share:.0%}" for share in shares)]
+        )
     print_table(rows)
     times = [f"{1e6 / rates[f'steps/plan/{name}']:.0f}" for name in RULES]
     print_table([["", *RULES], ["Planning a cell (µs)", *times]])
@@ -102,7 +110,9 @@ def sweep(cells: int, trials: str) -> tuple[float, float]:
             # A child's peak memory starts from its parent's, so the small GNU `time` stands between.
             timed = ["time", "--format=%M", *command, "--threads=1", "--format=csv"]
             environment = os.environ | {"POLARS_MAX_THREADS": "1"}
-            ran = subprocess.run(timed, stdout=table, stderr=subprocess.PIPE, env=environment, check=True)
+            ran = subprocess.run(
+                timed, stdout=table, stderr=subprocess.PIPE, env=environment, check=True
+            )
             runs.append((time.perf_counter() - start, int(ran.stderr.split()[-1]) / 1000))
     return min(runs)
 
@@ -115,7 +125,10 @@ def print_scaling(rates: dict[str, float]) -> None:
         gain = rates[f"scaling/{shape}/2"] / rates[f"scaling/{shape}/1"]
         rows.append([f"Two threads against one, {shape.replace('_', ' ')}", f"{gain:.2f} times"])
     rows += [
-        ["100,000 cells of 10,000 trials against one of a billion", f"{many[0] / one[0]:.1f} times"],
+        [
+            "100,000 cells of 10,000 trials against one of a billion",
+            f"{many[0] / one[0]:.1f} times",
+        ],
         ["Ten times the trials", f"{longer[0] / one[0]:.1f} times"],
         ["Ten times the cells", f"{many[0] / fewer[0]:.1f} times"],
         ["Peak memory, 1 and 10 billion trials", f"{one[1]:.0f} and {longer[1]:.0f} MB"],

@@ -46,15 +46,11 @@ pub fn default_coordinates(grid: &Grid) -> Vec<usize> {
     grid.dimensions.iter().map(|dimension| dimension.default_position(&grid.rule)).collect()
 }
 
-/// Sets a parameter, and those that follow it or that its case sets.
+/// Sets a parameter, and those that the grid has follow it.
 pub fn set(grid: &Grid, values: &mut [Value], param: usize, value: &Value) -> Result<()> {
     let params = &grid.rule.params;
     values[param] = value.clone();
-    if let Some(cases) = grid.cases.as_ref().filter(|_| grid.case_param() == Some(param)) {
-        for (param, by_case) in &cases.settings {
-            set(grid, values, *param, &by_case[cases.positions[value]])?;
-        }
-    }
+
     for (follower, own) in params.iter().enumerate() {
         if grid.followed(follower).is_some_and(|leader| leader.name() == params[param].name()) {
             set(grid, values, follower, &own.parse(&value.to_string())?)?;
