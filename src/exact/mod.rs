@@ -14,7 +14,7 @@ mod weights;
 mod world;
 
 use crate::base::Error;
-use crate::plan::Plan;
+use crate::plan::{Plan, Record};
 pub use budget::Budget;
 use schedule::Schedule;
 use solver::Solver;
@@ -53,10 +53,11 @@ pub fn solve(plan: &Plan, budget: Budget) -> Result<Vec<Solution>, Failure> {
     let mut solutions = solver.solve(&schedule)?;
     // Rare outputs, and loops that run many times, need each loop followed further.
     loop {
-        let shortfalls = solutions
-            .iter()
-            .filter(|solution| solution.unsolved > 0.0)
-            .map(|solution| UNSOLVED_SHARE * solution.recorded / solution.unsolved);
+        let unfinished =
+            solutions.iter().zip(&plan.records).filter(|(solution, _)| solution.unsolved > 0.0);
+        let shortfalls = unfinished.map(|(solution, record)| {
+            wanted_share(solution, record) * solution.recorded / solution.unsolved
+        });
         let shortfall = shortfalls.fold(1.0, f64::min);
         if shortfall >= 1.0 || solver.tolerance <= DEEPEST_TOLERANCE {
             return Ok(solutions);
@@ -69,7 +70,7 @@ pub fn solve(plan: &Plan, budget: Budget) -> Result<Vec<Solution>, Failure> {
         solver = Solver::new(plan, solver.budget, tolerance.max(DEEPEST_TOLERANCE));
         match solver.solve(&schedule) {
             Ok(deeper) => solutions = deeper,
-            // An output that has not been met at all is reported as rarer than what is unsolved.
+            // What has not been met at all is reported as rarer than what is unsolved.
             Err(_)
                 if solutions.iter().all(|solution| {
                     solution.recorded == 0.0
@@ -81,4 +82,19 @@ pub fn solve(plan: &Plan, budget: Budget) -> Result<Vec<Solution>, Failure> {
             Err(failure) => return Err(failure),
         }
     }
+}
+
+/// What may stay unsolved of a record's trials, if the budget allows: too little to show in a rare
+/// chance of a measure, or in a mean even if all of it had the furthest value.
+fn wanted_share(solution: &Solution, record: &Record) -> f64 {
+    let chance = || {
+        solution.chances.iter().find(|(value, _)| *value == 1).map_or(0.0, |(_, chance)| *chance)
+    };
+    let share = match record.range.size() {
+        _ if record.is_chance_term && record.range.single().is_none() => 1e-12 * chance(),
+        // A value without any bound is judged by its tail instead.
+        size if size < 1 << 62 => 1e-9 / size as f64,
+        _ => 1.0,
+    };
+    share.min(UNSOLVED_SHARE)
 }

@@ -97,23 +97,24 @@ impl<'r> Planner<'r> {
     pub fn record_output(&mut self, output: &Output) -> usize {
         let when =
             output.when.as_ref().map_or(Int::TRUE, |when| self.slots.get(when.slot).single().int);
-        self.record(self.slots.get(output.slot).single(), when)
+        self.record(self.slots.get(output.slot).single(), when, false)
     }
 
     /// Records a term of a measure over the latest trial, and returns the record's index.
     pub fn record_term(&mut self, term: &'r Term) -> Result<usize> {
         let when = term.when.as_ref().map_or(Ok(Int::TRUE), |when: &'r Expr| self.int(when))?;
         let value = self.only_when(when, |planner| planner.expression(&term.value))?;
-        Ok(self.record(value.single(), when))
+        Ok(self.record(value.single(), when, term.is_chance))
     }
 
-    fn record(&mut self, value: Scaled, when: Int) -> usize {
+    fn record(&mut self, value: Scaled, when: Int, is_chance_term: bool) -> usize {
         let (int, when) = (self.builder.current(value.int), self.builder.current(when));
         self.records.push(Record {
             value: int.operand,
             range: int.range,
             per: value.per,
             when: when.operand,
+            is_chance_term,
         });
         self.records.len() - 1
     }

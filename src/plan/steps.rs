@@ -25,6 +25,8 @@ pub struct Record {
     pub range: Range,
     pub per: i64,
     pub when: Operand,
+    /// It is a chance that a measure may divide by, so its digits matter however small it is.
+    pub is_chance_term: bool,
 }
 
 /// Two records whose products are summed. Each value is 0 where it is not recorded.

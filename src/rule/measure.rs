@@ -78,8 +78,8 @@ impl Formula {
             Self::Arithmetic(operator, a, b) => {
                 let (a, b) = (a.value(terms, cell)?, b.value(terms, cell)?);
                 match operator {
-                    Arithmetic::Add => a + b,
-                    Arithmetic::Subtract => a - b,
+                    Arithmetic::Add => sum(a, b),
+                    Arithmetic::Subtract => sum(a, -b),
                     Arithmetic::Multiply => a * b,
                     Arithmetic::Divide => a / b,
                 }
@@ -105,4 +105,9 @@ impl Formula {
             Self::Param(_) => false,
         }
     }
+}
+
+/// What is left of two numbers that cancel but for rounding is 0, and must not pass for a divisor.
+fn sum(a: f64, b: f64) -> f64 {
+    if (a + b).abs() <= 1e-14 * a.abs() { 0.0 } else { a + b }
 }

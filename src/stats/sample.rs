@@ -39,11 +39,13 @@ impl Sample {
 
     /// The sum of the squared distances from the mean.
     pub fn squares(&self) -> f64 {
-        let mean = self.mean();
-        self.counts
-            .iter()
-            .map(|(value, count)| (*value as f64 - mean).powi(2) * *count as f64)
-            .sum()
+        // Distances are taken in integers, so that large values lose no digits.
+        let base = self.counts.first().map_or(0, |(value, _)| *value);
+        let above = || {
+            self.counts.iter().map(|(value, count)| (value.abs_diff(base) as f64, *count as f64))
+        };
+        let mean = above().map(|(value, count)| value * count).sum::<f64>() / self.trials as f64;
+        above().map(|(value, count)| (value - mean).powi(2) * count).sum()
     }
 
     pub fn deviation(&self) -> Option<f64> {
@@ -80,11 +82,11 @@ impl Evidence<'_> {
     }
 
     /// The exact mean of `of`, unless it still depends on how far the loops were followed.
-    pub fn exact_moment(&self, of: impl Fn(f64) -> f64) -> Option<f64> {
+    fn exact_moment(&self, of: impl Fn(i64) -> f64) -> Option<f64> {
         let solution = self.solution.filter(|solution| !solution.chances.is_empty())?;
         let (mut moment, mut size, mut far, mut rarer) = (0.0, 0.0, 0.0, 0.0);
         let mut terms: Vec<(f64, f64)> =
-            solution.chances.iter().map(|(value, chance)| (of(*value as f64), *chance)).collect();
+            solution.chances.iter().map(|(value, chance)| (of(*value), *chance)).collect();
         if solution.unsolved > 0.0 {
             terms.sort_by(|a, b| b.0.abs().total_cmp(&a.0.abs()));
         }
@@ -93,11 +95,20 @@ impl Evidence<'_> {
             (moment, size) = (moment + value * chance, size + value.abs() * chance);
             far += if rarer < FAR_TAIL { value.abs() * chance } else { 0.0 };
         }
+        // Terms that cancel but for rounding leave 0, which must not pass for a divisor.
+        let moment = if moment.abs() <= 1e-14 * size { 0.0 } else { moment };
         (solution.unsolved == 0.0 || far <= SETTLED * size.max(1.0)).then_some(moment)
     }
 
+    pub fn exact_deviation(&self) -> Option<f64> {
+        let likeliest = self.solution?.chances.iter().max_by(|a, b| a.1.total_cmp(&b.1))?.0;
+        let offset = |value: i64| (i128::from(value) - i128::from(likeliest)) as f64;
+        let mean = self.exact_moment(offset)?;
+        self.exact_moment(|value| (offset(value) - mean).powi(2)).map(f64::sqrt)
+    }
+
     pub fn mean(&self) -> Estimate {
-        let exact = self.exact_moment(|value| value).map(|mean| self.in_units(mean));
+        let exact = self.exact_moment(|value| value as f64).map(|mean| self.in_units(mean));
         match &self.sample {
             None => Estimate::solved(exact),
             Some(sample) if sample.trials == 0 => Estimate { exact, ..Estimate::default() },
@@ -115,6 +126,6 @@ impl Evidence<'_> {
     pub fn has_unsettled_mean(&self) -> bool {
         self.solution
             .is_some_and(|solution| solution.unsolved > 0.0 && !solution.chances.is_empty())
-            && self.exact_moment(|value| value).is_none()
+            && self.exact_moment(|value| value as f64).is_none()
     }
 }

@@ -3,6 +3,7 @@
 use super::{Estimate, Evidence};
 use crate::base::limits;
 use crate::exact::Solution;
+use crate::plan::Range;
 
 const QUANTILES: [f64; 5] = [0.05, 0.25, 0.5, 0.75, 0.95];
 
@@ -27,15 +28,10 @@ impl Summary {
                     .collect(),
                 sample.deviation(),
             ),
-            (None, solution) => {
-                let variance = evidence
-                    .exact_moment(|value| value)
-                    .and_then(|mean| evidence.exact_moment(|value| (value - mean).powi(2)));
-                (
-                    solution.map(|solution| solution.chances.clone()).unwrap_or_default(),
-                    variance.map(f64::sqrt),
-                )
-            }
+            (None, solution) => (
+                solution.map(|solution| solution.chances.clone()).unwrap_or_default(),
+                evidence.exact_deviation(),
+            ),
         };
         let mut spread = [None; 7];
         let (mut reached, mut next) = (0.0, 0);
@@ -47,19 +43,12 @@ impl Summary {
                 spread[next] = Some(*value);
             }
         }
-        let possible = evidence.record.range;
-        let is_certain = |extreme: &&(i64, f64), bound| {
-            evidence.sample.is_some()
-                || evidence.solution.is_some_and(|solution| is_extreme(solution, extreme, bound))
-        };
-        spread[0] = shares
-            .first()
-            .filter(|lowest| is_certain(lowest, possible.low))
-            .map(|(value, _)| *value);
-        spread[6] = shares
-            .last()
-            .filter(|highest| is_certain(highest, possible.high))
-            .map(|(value, _)| *value);
+        let known = evidence
+            .solution
+            .filter(|_| evidence.sample.is_none())
+            .map_or([true; 2], |solution| known_ends(solution, evidence.record.range));
+        spread[0] = shares.first().filter(|_| known[0]).map(|(value, _)| *value);
+        spread[6] = shares.last().filter(|_| known[1]).map(|(value, _)| *value);
         Self {
             mean: evidence.mean(),
             deviation: deviation.map(|deviation| evidence.in_units(deviation)),
@@ -68,11 +57,22 @@ impl Summary {
     }
 }
 
-/// Whether the furthest value found is the furthest there is. An endless tail fades into what is
-/// unsolved, and the plan has no bound for it but the one that the limit on passes gives.
-fn is_extreme(solution: &Solution, &(value, chance): &(i64, f64), bound: i64) -> bool {
-    let stands_clear = chance * solution.recorded > 1e4 * solution.unsolved;
-    solution.unsolved == 0.0
-        || value == bound
-        || (stands_clear && value.abs_diff(bound) < limits::PASSES / 10)
+/// Whether the lowest and the highest value found are the furthest there are.
+///
+/// With a loop unfinished, that is sure only of a value on the plan's own bound. A count is also
+/// trusted at its near end, where the unsolved trials lie out in the endless tail at the other.
+fn known_ends(solution: &Solution, possible: Range) -> [bool; 2] {
+    let (Some(lowest), Some(highest)) = (solution.chances.first(), solution.chances.last()) else {
+        return [false; 2];
+    };
+    let ends = [(lowest, possible.low), (highest, possible.high)];
+    let is_endless = ends.map(|((value, chance), bound)| {
+        value.abs_diff(bound) >= limits::PASSES / 10
+            && chance * solution.recorded < 1e9 * solution.unsolved
+    });
+    [0, 1].map(|end| {
+        let ((value, _), bound) = ends[end];
+        let is_near_end = is_endless[1 - end] && value.abs_diff(bound) < limits::PASSES / 10;
+        solution.unsolved == 0.0 || *value == bound || is_near_end
+    })
 }

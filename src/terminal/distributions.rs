@@ -84,14 +84,36 @@ impl Section<'_> {
         estimate: &Estimate,
     ) -> String {
         match (distribution.exact_bound(outcome), estimate.best(), self.out_of) {
-            (Some(bound), ..) if outcome.count == 0 => {
-                format!("under {}", Unit::PerCent.rounded_up(bound))
+            _ if distribution.trials.is_none()
+                && let Some(bound) = self.exact_bound(distribution, outcome) =>
+            {
+                bound
+            }
+            (Some(_), ..) if outcome.count == 0 => {
+                numbers::chance(&Estimate { exact: None, ..*estimate })
             }
             (_, Some(chance), Some(of)) => {
                 numbers::out_of(chance, distribution.fraction(outcome), of)
             }
             _ => numbers::chance(estimate),
         }
+    }
+
+    /// For an exact chance that only looks like 0 or 100%, what is known of it.
+    fn exact_bound(&self, distribution: &Distribution, outcome: &Outcome) -> Option<String> {
+        let is_rival = |other: &Outcome| {
+            other.value != outcome.value
+                && (other.exact > 0.0 || distribution.exact_bound(other).is_some())
+        };
+        if outcome.exact > 1.0 - 1e-12
+            && self.view() == View::Exactly
+            && distribution.outcomes.iter().any(is_rival)
+        {
+            return Some(numbers::NEARLY_CERTAIN.into());
+        }
+        distribution
+            .exact_bound(outcome)
+            .map(|bound| format!("under {}", Unit::PerCent.rounded_up(bound)))
     }
 
     fn across(&self, values: &[&Value]) -> String {
@@ -190,7 +212,10 @@ impl Section<'_> {
                     estimate
                         .exact
                         .filter(|_| estimate.interval.is_some())
-                        .map(|exact| Unit::PerCent.exact(exact))
+                        .map(|exact| {
+                            self.exact_bound(distribution, outcome)
+                                .unwrap_or_else(|| Unit::PerCent.exact(exact))
+                        })
                         .unwrap_or_default(),
                     bar(estimate.best().unwrap_or(0.0) / longest),
                 ]);
@@ -200,20 +225,21 @@ impl Section<'_> {
         if let Some(summary) = &distribution.summary {
             let unsolved =
                 distribution.solved.filter(|solved| solved.unsolved > 0.0 && solved.recorded > 0.0);
+            let others = if self.view() == View::Exactly {
+                "any other value"
+            } else {
+                "exactly any other value"
+            };
             if let Some(solved) = unsolved {
                 _ = writeln!(
                     text,
-                    "any other value: under {}",
+                    "{others}: under {}",
                     Unit::PerCent.rounded_up(solved.unsolved / solved.recorded)
                 );
             } else if let Some(trials) =
                 distribution.trials.filter(|_| distribution.solved.is_none())
             {
-                _ = writeln!(
-                    text,
-                    "any other value: {}",
-                    numbers::chance(&Estimate::share(0, trials))
-                );
+                _ = writeln!(text, "{others}: {}", numbers::chance(&Estimate::share(0, trials)));
             }
             let mean = format!(
                 "{} {}",

@@ -2,6 +2,8 @@
 
 use crate::stats::Estimate;
 
+pub const NEARLY_CERTAIN: &str = "over 99.9999999999%";
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Unit {
     PerCent,

@@ -39,7 +39,7 @@ pub fn rule_details(rule: &Rule) -> String {
         for param in rule.params.iter().filter(|param| param.role == role) {
             table.add([
                 param.name().to_owned(),
-                param.default.to_string(),
+                param.spelt(&param.default),
                 param.accepted().replace('`', ""),
                 param.doc.clone(),
             ]);

@@ -126,3 +126,36 @@ fn auto_and_both_simulate_past_their_budget_and_say_so() {
         assert_eq!(results.cross_check().unwrap().is_some(), method == Method::Both);
     }
 }
+
+fn measured(text: &str, measure: &str) -> Option<f64> {
+    let results =
+        sweep(text, "").measure(measure).unwrap().run(&options(Method::Exact, 1)).unwrap();
+    only(&results).measure(measure).unwrap().exact
+}
+
+#[test]
+fn a_divisor_that_is_zero_but_for_rounding_leaves_a_measure_empty() {
+    assert_eq!(measured("output x = 3d6 - 3d6", "mean(x)"), Some(0.0));
+    assert_eq!(measured("output x = d6 - d6", "1 / mean(x)"), None);
+    assert_eq!(measured("output x = 3d6", "1 / (mean(x) - 10.5)"), None);
+}
+
+const UNTIL_A_SIX: &str = "var n = 1  while d6 < 6 { n += 1 }";
+
+#[test]
+fn a_ratio_of_chances_far_out_in_a_tail_keeps_its_digits() {
+    let ratio = measured(&format!("{UNTIL_A_SIX} output n"), "chance(n > 305) / chance(n > 300)");
+    assert!((ratio.unwrap() - (5.0_f64 / 6.0).powi(5)).abs() < 1e-11, "{ratio:?}");
+}
+
+#[test]
+fn a_huge_value_far_out_in_a_tail_counts_towards_the_mean() {
+    let mean = measured(
+        &format!("{UNTIL_A_SIX} output x = if n > 200 then 1000000000000000000 else 0"),
+        "mean(x)",
+    );
+    assert!(
+        mean.is_none_or(|mean| (mean / (1e18 * (5.0_f64 / 6.0).powi(200)) - 1.0).abs() < 1e-9),
+        "{mean:?}"
+    );
+}

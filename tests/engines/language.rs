@@ -86,6 +86,16 @@ fn one_mark_explodes_into_separate_dice_and_two_into_one() {
 }
 
 #[test]
+fn a_pool_can_be_averaged() {
+    assert_exactly(
+        "param n = 3  let pool = sorted((n)d6)  output x = sum(pool) / len(pool)",
+        "",
+        "mean(x)",
+        3.5,
+    );
+}
+
+#[test]
 fn statements_run_in_order() {
     assert_value(
         "var x = 0  for i in 2..4 { x += i }  for i in 3..2 { x = 0 }  repeat 2 { x -= 1 }  output x",
