@@ -42,30 +42,17 @@ def risk_round(attack: int, defence: int) -> Any:
     return pools[0].sort_pair(">", pools[1]).size()
 
 
-def risk_step(attacking: int, defending: int, then: Callable[[int, int], Any]) -> Any:
-    attack, defence = min(3, attacking), min(2, defending)
-    pairs = min(attack, defence)
-    return risk_round(attack, defence).map(
-        lambda won: then(attacking - pairs + won, defending - won)
-    )
+def risk_battle() -> float:
+    """By recursion, which is a hundred times as fast as `map` with `repeat="inf"`."""
 
-
-def risk_as_chain() -> float:
-    def step(attacking: int, defending: int) -> Any:
-        if attacking == 0 or defending == 0:
-            return attacking, defending
-        return risk_step(attacking, defending, lambda *armies: armies)
-
-    ends = icepool.Die([(30, 30)]).map(step, star=True, repeat="inf")
-    return float(ends.marginals[1].probability(0))
-
-
-def risk_by_recursion() -> float:
     @cache
     def wins(attacking: int, defending: int) -> Any:
         if attacking == 0 or defending == 0:
             return defending == 0
-        return risk_step(attacking, defending, wins).simplify()
+        attack, defence = min(3, attacking), min(2, defending)
+        pairs = min(attack, defence)
+        fought = risk_round(attack, defence)
+        return fought.map(lambda won: wins(attacking - pairs + won, defending - won))
 
     return float(wins(30, 30).probability(True))
 
@@ -78,14 +65,14 @@ def morale_check(tenths: int) -> Any:
 
 
 def morale_with_time() -> float:
-    ends = icepool.Die([10]).map_and_time(morale_check, repeat=MORALE_CHECKS)
+    ends = icepool.Die([10]).map_and_time(morale_check, star=False, time_limit=MORALE_CHECKS)
     return float(ends.marginals[1].probability(50))
 
 
 def morale_check_by_check() -> float:
     morale, finished = icepool.Die([10]), [0.0]
     for _ in range(MORALE_CHECKS):
-        morale = morale.map(morale_check)
+        morale = morale.map(morale_check, star=False)
         finished.append(morale.quantity(40) / morale.denominator())
     return finished[50] - finished[49]
 
@@ -117,7 +104,7 @@ PROBLEMS: list[tuple[str, list[str], str, list[Callable[[], float]]]] = [
         "`risk.rule`, 30 against 30",
         ["sweep", rule("risk"), "attackers=30", "defenders=30"],
         "true",
-        [risk_as_chain, risk_by_recursion],
+        [risk_battle],
     ),
     ("`morale.rule`", ["sweep", rule("morale")], "50", [morale_with_time, morale_check_by_check]),
     ("Intelligence, 351 cells", INTELLIGENCE.split(), "rome_initiative", [intelligence_sweep]),

@@ -25,7 +25,7 @@ pub fn parse(file: &Span) -> Result<Spanned<DeValue<'_>>> {
         let place =
             error.span().filter(|range| file.text().get(range.clone()).is_some()).unwrap_or(0..0);
         Error::at(&file.at(place), format!("this is not valid TOML: {}", error.message()))
-            .help("text and ranges take quotes, as in `bonus = \"0..4\"`")
+            .help("text, ranges and percentages take quotes, as in \"0..4\"; a measure with labels takes 'single' ones")
     })?;
     Ok(Spanned::new(0..0, DeValue::Table(table.into_inner())))
 }

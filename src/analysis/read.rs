@@ -66,10 +66,13 @@ fn sweep(mut sweep: Sweep, fields: &Fields<'_>, origin: &Origin) -> Result<Sweep
         cases.blame(origin.sheet(cases.text()?).and_then(|file| sweep.grid.add_cases(&file)))?;
     }
     for setting in fields.entries("sweep")? {
-        let param = sweep
-            .rule()
-            .param_index(setting.key)
-            .map_err(|error| error.or_at(&setting.key_span))?;
+        let param = sweep.rule().param_index(setting.key).map_err(|error| {
+            match KEYS.contains(&setting.key) {
+                true => error.help(format!("move `{}` above `[sweep]`", setting.key)),
+                false => error,
+            }
+            .or_at(&setting.key_span)
+        })?;
         let values = values_text(&setting, &sweep.rule().params[param])?;
         setting.blame(sweep.grid.vary(setting.key, &values))?;
     }

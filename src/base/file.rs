@@ -6,6 +6,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
+use unicode_normalization::UnicodeNormalization;
 
 use super::{Error, Result, Source, limits};
 
@@ -39,7 +40,8 @@ fn decode(bytes: &[u8]) -> Option<String> {
     let unmarked = || (if std::str::from_utf8(bytes).is_ok() { UTF_8 } else { WINDOWS_1252 }, 0);
     let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or_else(unmarked);
     let text = encoding.decode_without_bom_handling_and_without_replacement(&bytes[mark..])?;
-    (!text.contains('\0')).then(|| text.replace("\r\n", "\n").replace('\r', "\n"))
+    // An accent may be saved with its letter or after it, and both must make the same name.
+    (!text.contains('\0')).then(|| text.replace("\r\n", "\n").replace('\r', "\n").nfc().collect())
 }
 
 impl Error {

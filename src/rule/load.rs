@@ -80,6 +80,10 @@ struct Loader {
 
 impl Loader {
     fn load(&mut self, origin: &Origin, name: &str) -> Result<Arc<Rule>> {
+        if name.ends_with(".toml") {
+            return Err(Error::input(format!("`{name}` is an analysis, not a rule"))
+                .help("run it with `oddsmith run`"));
+        }
         let path = origin.find(name);
         let key =
             path.as_ref().and_then(|path| path.canonicalize().ok()).unwrap_or_else(|| name.into());

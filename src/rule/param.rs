@@ -13,6 +13,8 @@ pub struct Param {
     pub kind: Kind,
     /// Likewise.
     pub domain: Domain,
+    /// Its default is written with `%`.
+    pub in_per_cent: bool,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -65,11 +67,21 @@ impl Param {
         }
     }
 
+    /// A value as the rule would write it.
+    pub fn spelt(&self, value: &Value) -> String {
+        let per_cent = value
+            .as_number()
+            .filter(|_| self.in_per_cent)
+            .and_then(|number| number.times(Number::whole(100)));
+        per_cent.map_or_else(|| value.to_string(), |per_cent| format!("{per_cent}%"))
+    }
+
     /// The values it takes, in words.
     pub fn accepted(&self) -> String {
+        let spelt = |number: &Number| self.spelt(&Value::Number(*number));
         let single = match (&self.domain, &self.kind) {
             (Domain::Range { low, high, step: None }, _) => {
-                format!("any number from {low} to {high}")
+                format!("any number from {} to {}", spelt(low), spelt(high))
             }
             (Domain::Range { low, high, step: Some(Number::ONE) }, _)
                 if low.to_whole().is_some() =>
@@ -77,7 +89,7 @@ impl Param {
                 format!("whole numbers from {low} to {high}")
             }
             (Domain::Range { low, high, step: Some(step) }, _) => {
-                format!("{low} to {high} in steps of {step}")
+                format!("{} to {} in steps of {}", spelt(low), spelt(high), spelt(step))
             }
             (Domain::List(values), _) => {
                 words::quoted_list(&values.iter().map(Value::to_string).collect::<Vec<_>>())

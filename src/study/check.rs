@@ -89,8 +89,14 @@ impl Check {
     ) -> Result<Self> {
         sweep.grid.checked_len()?;
         let aim = Aim::between(*within.start(), *within.end())?;
-        let target =
-            Target { sweep: measuring(&sweep.grid, vec![find_measure(sweep, measure)?]), aim };
+        let measure = find_measure(sweep, measure)?;
+        let above_one =
+            [within.start(), within.end()].into_iter().find(|end| end.is_finite() && **end > 1.0);
+        if let Some(end) = above_one.filter(|_| measure.is_chance() && measure.terms.len() == 1) {
+            return Err(Error::input(format!("a chance cannot be {end}"))
+                .help(format!("write `{}`, or \"{end}%\" in quotes", end / 100.0)));
+        }
+        let target = Target { sweep: measuring(&sweep.grid, vec![measure]), aim };
         for earlier in &self.targets {
             if let Some(cell) = target.clash(earlier) {
                 return Err(aim

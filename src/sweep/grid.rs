@@ -75,6 +75,7 @@ impl Grid {
             default: values[0].clone(),
             kind: Kind::Label(cases.names.clone()),
             domain: Domain::List(values.clone()),
+            in_per_cent: false,
         });
         self.dimensions.insert(0, Dimension { name: CASE.into(), param, values });
         self.named.insert(0, param);

@@ -144,8 +144,8 @@ impl Sweep {
     /// # Errors
     /// That of the first cell in which a trial goes wrong, or if no cell meets the requirements.
     pub fn run(&self, options: &Options) -> Result<Results> {
-        let started = Instant::now();
         let run = Run::new(options)?;
+        let started = Instant::now();
         let (outputs, rows) = (self.outputs(), AtomicUsize::new(0));
         let cells = for_each_cell(&self.grid, &run, |values| {
             let cell = cell::evaluate(self, &outputs, values, &run)?;
@@ -174,7 +174,7 @@ impl Sweep {
 pub fn split_setting(setting: &str) -> Result<(&str, &str)> {
     let (name, values) = setting.split_once('=').ok_or_else(|| {
         Error::input(format!("`{setting}` sets no value"))
-            .help("write `name=3`, `name=0..8` or `name=all`, without spaces")
+            .help("write `name=3`, `name=0..8` or `name=all` without spaces, and put quotes around an expression")
     })?;
     Ok((name.trim(), values))
 }

@@ -4,7 +4,7 @@ use super::{Cell, Effort, Method, Results, Sweep};
 use crate::base::words::{counted, thousands};
 use crate::base::{Error, Result};
 use crate::rule::{Param, Role};
-use crate::stats::FALSE_ALARMS;
+use crate::stats::{FALSE_ALARMS, View};
 
 /// How many disagreeing cells an error lists.
 const LISTED: usize = 5;
@@ -20,7 +20,7 @@ impl Sweep {
             if self.grid.varies(index) {
                 "swept".into()
             } else {
-                self.grid.value(0, index).to_string()
+                rule.params[index].spelt(self.grid.value(0, index))
             }
         };
         behind
@@ -69,6 +69,13 @@ impl Results {
     /// Sentences on skipped cells, conditions, readings, assumptions, and what could not be done.
     pub fn notes(&self) -> Vec<String> {
         let mut notes = self.sweep.conditions();
+        notes.extend(match self.options.view {
+            View::Exactly => None,
+            View::AtLeast => {
+                Some("Each number's probability is that of at least that number".into())
+            }
+            View::AtMost => Some("Each number's probability is that of at most that number".into()),
+        });
         notes.extend(self.sweep.premises());
         notes.extend(self.warnings());
         notes

@@ -26,7 +26,12 @@ pub fn parse(param: &Param, text: &str) -> Result<Vec<Value>> {
             Some((low, rest)) if param.kind == Kind::Number && !param.is_list() => {
                 values.extend(range(param, part, low, rest)?)
             }
-            _ => values.push(param.parse(part)?),
+            _ => values.push(param.parse(part).map_err(|error| match part.split_once('-') {
+                Some((low, high)) if Number::parse(low).and(Number::parse(high)).is_some() => {
+                    error.help(format!("write a range as `{low}..{high}`"))
+                }
+                _ => error,
+            })?),
         }
         check_count(param, values.len())?;
     }
@@ -80,8 +85,24 @@ fn range(param: &Param, text: &str, low: &str, rest: &str) -> Result<Vec<Value>>
             .help("write `0..8`, or `1..3:0.5` with a step above 0"));
     };
     if low > high {
-        return Err(Error::input(format!("the range `{text}` for `{}` is empty", param.name()))
-            .help(format!("write `{high}..{low}`")));
+        let help = if text.contains('%') {
+            "put the lower end first, and `%` on both ends".into()
+        } else {
+            format!("write `{high}..{low}`")
+        };
+        return Err(
+            Error::input(format!("the range `{text}` for `{}` is empty", param.name())).help(help)
+        );
+    }
+    if low < high && !rest.contains(':') && low.plus(step).is_some_and(|second| second > high) {
+        return Err(Error::input(format!(
+            "in steps of {step}, the range `{text}` holds only one value"
+        ))
+        .help(format!(
+            "give it a step, as in `{}={text}:{}`",
+            param.name(),
+            if text.contains('%') { "10%" } else { "0.1" }
+        )));
     }
     steps(param, low, high, step)
 }

@@ -149,6 +149,11 @@ fn records(text: &str, delimiter: u8) -> impl Iterator<Item = (usize, Vec<String
 }
 
 fn tidied(cell: &str) -> String {
+    // East Asian keyboards type letters, digits and signs in a wide form.
+    let narrow = |c: char| {
+        if ('！'..='～').contains(&c) { char::from((c as u32 - 0xfee0) as u8) } else { c }
+    };
+    let cell: String = cell.chars().map(narrow).collect();
     let cell =
         cell.replace(['\u{200b}', '\u{feff}'], "").split_whitespace().collect::<Vec<_>>().join(" ");
     // Spreadsheet users write `="3-5"` to keep a text from becoming a date.

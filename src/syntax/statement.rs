@@ -225,7 +225,7 @@ impl Parser {
 
 fn no_statement(word: &Span) -> Error {
     let error = Error::at(word, format!("`{}` does not start a statement", word.text()));
-    match words::nearest(word.text(), &[&DECLARATIONS[..], &STATEMENTS[..]].concat()) {
+    match words::nearest(word.text(), &[&DECLARATIONS[..], &STATEMENTS[..], &["and", "or", "else", "when"]].concat()) {
         Some(keyword) => error.help(format!("did you mean `{keyword}`?")),
         None => error.help("name a value with `let`, change one with `=`, `+=` or `-=`, or record one with `output`"),
     }

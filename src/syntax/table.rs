@@ -208,6 +208,9 @@ fn key_kind(span: &Span) -> Result<KeyKind> {
     } else if let Some(low) = after(">") {
         KeyKind::Numbers(Excluded(low), Unbounded)
     } else if let Some((low, high)) = pair("..").or_else(|| pair("-")) {
+        if text.ends_with("-00") || text.ends_with("..00") {
+            return Err(Error::at(span, "`00` is read as 0").help(format!("write `{low}..100`")));
+        }
         if low > high {
             return Err(Error::at(span, format!("the range `{}` runs backwards", span.text()))
                 .help(format!("write `{high}..{low}` for a range, or `{low}:{high}` for odds")));

@@ -94,6 +94,22 @@ fn what_was_not_seen_or_not_reached_reads_under() {
             .contains("under 0.4%")
     );
     assert!(Sandbox::new().ok(&["roll", "d6! > 1000"]).stdout.contains("under "));
+    assert!(Sandbox::new().ok(&["roll", "30d6 > 30"]).stdout.contains("over 99.9"));
+}
+
+#[test]
+fn a_handed_trials_settings_reach_only_the_parameters_that_came_with_its_rule() {
+    let sandbox = Sandbox::new();
+    sandbox.write("scout.rule", "param bonus = 0  param sight = 0  output seen = bonus");
+    sandbox.write(
+        "fight.rule",
+        "use \"scout\"  param bonus = 10  output total = scout(bonus = 1).seen + bonus + sight",
+    );
+    sandbox.write("a.rule", "use \"scout\"  use \"fight\"  let trial = scout(bonus = 2, sight = 100)  output x = fight(scout = trial).total");
+    assert_eq!(
+        sandbox.ok(&["sweep", "a.rule", "--format", "csv", "--trials", "1"]).rows()[0]["value"],
+        "112"
+    );
 }
 
 #[test]

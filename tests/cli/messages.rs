@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::common::{Sandbox, project_path};
+use crate::common::{Ran, Sandbox, project_path};
 
 /// Each file of `wrong_rules` holds one mistake. `INSTA_UPDATE=always cargo test` rewrites the messages beside them.
 #[test]
@@ -27,7 +27,7 @@ fn each_wrong_rule_gets_its_message() {
 
 #[test]
 fn wrong_arguments_name_the_mistake_and_the_fix() {
-    let cases: [(&[&str], &str); 17] = [
+    let cases: [(&[&str], &str); 18] = [
         (&["roman_hl=3"], "did you mean `roman_lh`?"),
         (&["roman_lh=25"], "whole numbers from 0 to 24"),
         (&["roman_lh=1.5"], "whole numbers from 0 to 24"),
@@ -35,6 +35,7 @@ fn wrong_arguments_name_the_mistake_and_the_fix() {
         (&["roman_lh=8..0"], "write `0..8`"),
         (&["roman_lh=0..8:0"], "step above 0"),
         (&["roman_lh=1,1"], "twice"),
+        (&["roman_lh=1-5"], "`1..5`"),
         (&["roman_lh=1", "roman_lh=2"], "set twice"),
         (&["roman_lh"], "sets no value"),
         (&["roman_lh=@enemy_lh", "enemy_lh=@roman_lh"], "its own value"),
@@ -50,6 +51,9 @@ fn wrong_arguments_name_the_mistake_and_the_fix() {
         let message = Sandbox::new().refused(&[&["sweep", "dba/intelligence"], arguments].concat());
         assert!(message.contains(expected), "{arguments:?}: {message}");
     }
+    assert!(
+        Sandbox::new().refused(&["roll", "happens(p)", "p=10%..90%"]).contains("p=10%..90%:10%")
+    );
     assert!(Sandbox::new().refused(&["sweep", "missing.rule"]).contains("no rule file"));
     assert!(Sandbox::new().refused(&["run", "missing.toml"]).contains("no analysis file"));
 }
@@ -60,6 +64,8 @@ fn a_wrong_analysis_has_its_line_marked() {
         ("trails = 5", "did you mean `trials`?"),
         ("method = \"exakt\"", "did you mean `exact`?"),
         ("[sweep]\nroman_lh = 0..8", "not valid TOML"),
+        ("[sweep]\ntrials = 1", "move `trials` above"),
+        ("[[target]]\nmeasure = \"chance(rome_score > 3)\"\nat_most = 5", "a chance cannot be 5"),
         ("[sweep]\nroman_hl = 1", "did you mean `roman_lh`?"),
         ("[sweep]\nroman_lh = [1, 99]", "cannot be `99`"),
         ("[[chart]]\nkind = \"lines\"\nmeasure = \"m\"", "no measure is called `m`"),
@@ -82,8 +88,7 @@ fn a_wrong_analysis_has_its_line_marked() {
 
 #[test]
 fn an_unknown_instruction_set_is_refused() {
-    let ran =
-        crate::common::Ran::of(Sandbox::new().command(&["roll", "d6"]).env("ODDSMITH_SIMD", "avx"));
+    let ran = Ran::of(Sandbox::new().command(&["roll", "d6"]).env("ODDSMITH_SIMD", "avx"));
     assert!(ran.status == 2 && ran.stderr.contains("avx2"), "{}", ran.stderr);
 }
 

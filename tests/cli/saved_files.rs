@@ -46,6 +46,7 @@ fn layouts(text: &str) -> Vec<Vec<u8>> {
         text.lines().map(|line| format!("\"{}\"\n", line.replace(',', "\",\""))).collect(),
         text.replace('-', "−"),
         text.replace('-', "–"),
+        text.replace('ô', "o\u{302}").replace("AE", "ＡＥ").replace('3', "３"),
     ];
     layouts.map(String::into_bytes).into_iter().chain(encodings(text)).collect()
 }

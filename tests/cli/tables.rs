@@ -112,6 +112,26 @@ fn a_summary_leaves_out_what_does_not_exist() {
     assert_eq!((number(&unbounded, "min"), unbounded["max"].as_str()), (1.0, ""));
     assert_eq!(number(&summary(&["min(d6!, 20)"]), "max"), 20.0);
     assert_eq!(summary(&["d6", "--method", "simulate", "--trials", "1"])["sd"], "");
+    assert_eq!(number(&summary(&["100000000000000000 + d4"]), "sd"), 1.25_f64.sqrt());
+}
+
+#[test]
+fn a_max_that_only_unfinished_trials_might_beat_is_left_out() {
+    let summary = |rule: &str| {
+        Sandbox::new()
+            .write("a.rule", rule)
+            .ok(&["sweep", "a.rule", "--method", "exact", "--table", "summary", "--format", "csv"])
+            .rows()
+            .remove(0)
+    };
+    // `b` ends at 2 only if 40 ones come before any hit.
+    let rarely_left = summary(
+        "var a = 40  var b = 2  while a > 0 and b > 0 { let r = d6  if r >= 3 { b -= 1 } else if r == 1 { a -= 1 } }  output b",
+    );
+    assert_eq!(rarely_left["max"], "");
+    let count =
+        summary("var n = 0  var total = 0  while total < 3 { total += d2 - 1  n += 1 }  output n");
+    assert_eq!((number(&count, "min"), count["max"].as_str()), (3.0, ""));
 }
 
 #[test]

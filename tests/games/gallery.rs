@@ -31,8 +31,9 @@ fn texts(list: &Json) -> impl Iterator<Item = &str> {
 fn the_gallery_was_made_from_todays_files_with_a_million_trials_a_cell() {
     for analysis in analyses() {
         let manifest = manifest(&analysis.stem);
-        for source in manifest["sources"].as_array().unwrap().iter().chain([&manifest["analysis"]])
-        {
+        let own_files =
+            [&manifest["analysis"], &manifest["cases"]].into_iter().filter(|file| !file.is_null());
+        for source in manifest["sources"].as_array().unwrap().iter().chain(own_files) {
             let name = source["name"].as_str().unwrap();
             assert!(source["text"] == read(name), "{name} has changed; {REBUILD}");
         }
@@ -55,7 +56,11 @@ fn cells_of_the_gallery_come_out_the_same_today() {
         let sandbox = Sandbox::new();
         let mut command = sandbox.command(&["sweep", "--format", "csv"]);
         command.arg(project_path(manifest["rule"].as_str().unwrap()));
-        command.args(texts(&manifest["swept"]).map(|param| format!("{param}={}", middle[param])));
+        let params = texts(&manifest["swept"]).filter(|param| *param != "case");
+        command.args(params.map(|param| format!("{param}={}", middle[param])));
+        if let Some(cases) = manifest["cases"]["name"].as_str() {
+            command.arg("--cases").arg(project_path(cases));
+        }
         for option in ["trials", "seed", "method"] {
             command.arg(format!("--{option}={}", manifest[option].to_string().trim_matches('"')));
         }
@@ -68,7 +73,10 @@ fn cells_of_the_gallery_come_out_the_same_today() {
 
         for name in ["probabilities", "summary", "measures"] {
             let committed: Vec<Row> = table(name).into_iter().filter(in_cell).collect();
-            let again = csv_rows(&sandbox.read(&format!("again/{name}.csv")));
+            let again: Vec<Row> = csv_rows(&sandbox.read(&format!("again/{name}.csv")))
+                .into_iter()
+                .filter(in_cell)
+                .collect();
             let same = committed.len() == again.len()
                 && committed.iter().zip(&again).all(|(old, new)| rows_agree(old, new));
             assert!(same, "{}/{name}.csv: {REBUILD}\n{committed:?}\n{again:?}", analysis.stem);

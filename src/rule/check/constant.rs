@@ -46,6 +46,7 @@ impl Checker<'_> {
             default,
             kind,
             domain,
+            in_per_cent: declared.default.span.text().ends_with('%'),
         };
         match misfit {
             Some(item) => Err(param.refusal(&item).or_at(&declared.default.span)),

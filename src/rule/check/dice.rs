@@ -7,7 +7,7 @@ use super::types::{Stage, Type, Typed};
 use crate::base::{Error, Result, Span, Value, limits};
 use crate::rule::Fault;
 use crate::rule::code::{
-    Bounds, Comparison, Dice, ExprKind, Faces, Gather, ListFunction, Reroll, Selection,
+    Bounds, Comparison, Dice, Expr, ExprKind, Faces, Gather, ListFunction, Reroll, Selection,
 };
 use crate::syntax::tree::{self, ExprKind as Written};
 
@@ -53,6 +53,25 @@ impl Checker<'_> {
         let dice =
             Dice { count, faces, reroll, explosion: dice.explosion, selection, gather, place };
         Ok(Typed { code: ExprKind::Dice(dice.into()).at(span), of, stage: Stage::Varying })
+    }
+
+    /// `d100 <= 45%` compares with 0.45, which is never what was meant.
+    pub(super) fn check_percentile(&self, roll: &Expr, other: &Expr, span: &Span) -> Result<()> {
+        let is_numbered_die =
+            matches!(&roll.kind, ExprKind::Dice(dice) if matches!(dice.faces, Faces::Sides(_)));
+        let in_per_cent = match other.kind {
+            ExprKind::Constant(_) => other.span.text().ends_with('%'),
+            ExprKind::Param(index) => self.params[index].in_per_cent,
+            _ => false,
+        };
+        if is_numbered_die && in_per_cent {
+            return Err(Error::at(span, "this compares a die with a share, where 45% is 0.45")
+                .help(format!(
+                    "write `happens({})`, or leave out the `%`",
+                    other.span.one_line()
+                )));
+        }
+        Ok(())
     }
 
     fn listed_faces(&mut self, faces: &[tree::Expr], span: &Span) -> Result<Faces> {

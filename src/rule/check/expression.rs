@@ -83,6 +83,8 @@ impl Checker<'_> {
             Written::Compare(comparison, a, b) => {
                 let (a, b) = (self.expression(a)?, self.expression(b)?);
                 self.comparable(*comparison, &a, &b)?;
+                self.check_percentile(&a.code, &b.code, span)?;
+                self.check_percentile(&b.code, &a.code, span)?;
                 pair(a, b, Type::Truth, span, |a, b| ExprKind::Compare(*comparison, a, b))
             }
             Written::And(a, b) => {

@@ -3,8 +3,8 @@
 use super::Checker;
 use super::expression::{pair, wrapped};
 use super::types::{Stage, Type, Typed};
-use crate::base::{Error, Result, Rounding, Span};
-use crate::rule::code::{Comparison, ExprKind, ListFunction, Operator};
+use crate::base::{Error, Result, Rounding, Span, Value};
+use crate::rule::code::{Comparison, Explosion, Expr, ExprKind, ListFunction, Operator};
 use crate::syntax::tree::{self, ExprKind as Written};
 
 /// Each with an example of its use.
@@ -76,7 +76,19 @@ impl Checker<'_> {
                 Type::Number,
                 ListFunction::Fold(Operator::Add),
             ),
-            ("len", [list]) => of_list(self.any_list(list)?, Type::Number, ListFunction::Len),
+            ("len", [list]) => {
+                let list = self.any_list(list)?;
+                // Only a name's length is taken as known: any other list must still be worked out, and may fail.
+                match self
+                    .fixed_length(&list.code)
+                    .filter(|_| matches!(list.code.kind, ExprKind::Read(_)))
+                {
+                    Some(length) => {
+                        Typed { code: length.kind.at(span), of: Type::Number, stage: Stage::Fixed }
+                    }
+                    None => of_list(list, Type::Number, ListFunction::Len),
+                }
+            }
             ("happens", [chance]) => {
                 let place = self.next_roll();
                 let (chance, summary) = self.quotient(chance)?;
@@ -121,6 +133,27 @@ impl Checker<'_> {
                 .help(format!("write `{example}`")));
             }
         })
+    }
+
+    /// A list's length, where it is a number or a parameter whatever is rolled.
+    pub(super) fn fixed_length(&self, list: &Expr) -> Option<Expr> {
+        match &list.kind {
+            ExprKind::Read(slot) => self.lengths.get(slot).cloned(),
+            ExprKind::List(items) if !items.is_empty() => {
+                Some(ExprKind::Constant(Value::whole(items.len() as i64)).at(&list.span))
+            }
+            ExprKind::OfList(list, ListFunction::Sorted | ListFunction::Draw(None, _)) => {
+                self.fixed_length(list)
+            }
+            ExprKind::Dice(dice)
+                if dice.selection.is_none() && dice.explosion != Some(Explosion::Separate) =>
+            {
+                let ExprKind::Whole(count, _) = &dice.count.kind else { return None };
+                matches!(count.kind, ExprKind::Constant(_) | ExprKind::Param(_))
+                    .then(|| dice.count.clone())
+            }
+            _ => None,
+        }
     }
 
     fn rounded(&mut self, rounding: Rounding, x: &tree::Expr, span: &Span) -> Result<Typed> {

@@ -32,6 +32,8 @@ struct Checker<'a> {
     params: Vec<Param>,
     requirements: Vec<Requirement>,
     constants: FxHashMap<Slot, Expr>,
+    /// The lengths of the named lists that have one length in a cell.
+    lengths: FxHashMap<Slot, Expr>,
     labels: Labels,
     slots: usize,
     /// How many dice and calls have fed each name so far.
@@ -82,6 +84,7 @@ impl<'a> Checker<'a> {
             params: Vec::new(),
             requirements: Vec::new(),
             constants: FxHashMap::default(),
+            lengths: FxHashMap::default(),
             labels: Labels::default(),
             slots: 0,
             ranks: FxHashMap::default(),

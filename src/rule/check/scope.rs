@@ -263,7 +263,9 @@ impl Checker<'_> {
                 self.module.unit.source.name
             ))
         } else {
-            error.help("declare it with `param`, `let` or `var`; a name ends with its block")
+            error.help(format!(
+                "declare it with `param`, `let` or `var`, or if it is a label write \"{text}\""
+            ))
         }
     }
 }

@@ -108,6 +108,7 @@ impl Checker<'_> {
     /// Keeps a value in a new slot: the statement that does so, and what reading it gives.
     pub(super) fn store(&mut self, name: Option<&Span>, value: Typed) -> (StatementKind, Typed) {
         let slot = self.new_slot();
+        self.lengths.extend(self.fixed_length(&value.code).map(|length| (slot, length)));
         let at_top_level = self.frame.function.is_none() && !self.frame.in_block;
         if value.stage == Stage::Fixed && at_top_level && name.is_some() {
             self.constants.insert(slot, value.code.clone());

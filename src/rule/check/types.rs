@@ -6,7 +6,7 @@ use super::Checker;
 use super::labels::LabelSet;
 use super::scope::Trial;
 use crate::base::{Error, Result, Value};
-use crate::rule::code::Expr;
+use crate::rule::code::{Expr, ExprKind};
 use crate::rule::{Domain, Kind, Param};
 
 #[derive(Clone)]
@@ -62,6 +62,12 @@ impl Typed {
             format!("expected {wanted}, but this is {}", self.of.described()),
         );
         match &self.of {
+            Type::Number
+                if wanted == Type::Truth.described()
+                    && matches!(self.code.kind, ExprKind::Constant(_)) =>
+            {
+                error.help("write out each comparison, or test several values with `x in [5, 6]`")
+            }
             Type::Number if wanted == Type::Truth.described() => {
                 error.help(format!("compare it, as in `{text} > 0`"))
             }

@@ -40,7 +40,26 @@ impl<'a> Checker<'a> {
         let mut body = Vec::new();
         let handed_here = self.arguments(rule, arguments, &mut module, &mut body)?;
         module.handed.extend(self.module.handed.iter().cloned());
-        let handed_settings = module.handed.iter().flat_map(|handed| &handed.trial.settings);
+        let handed_settings = module.handed.iter().flat_map(|handed| {
+            handed
+                .trial
+                .settings
+                .iter()
+                .filter(|(name, _)| takes_over(rule, &handed.trial.rule, name))
+        });
+        for name in arguments.iter().filter_map(|argument| argument.name.as_ref()) {
+            if let Some(handed) = module
+                .handed
+                .iter()
+                .find(|handed| takes_over(rule, &handed.trial.rule, name.text()))
+            {
+                return Err(Error::at(
+                    name,
+                    format!("`{}` cannot be set for a trial that is already rolled", name.text()),
+                )
+                .help(format!("set it where `{}` is called", handed.trial.rule.name())));
+            }
+        }
         for (param, value) in handed_settings.chain(&self.module.settings) {
             if rule.param_index(param).is_ok() {
                 module.settings.entry(param.clone()).or_insert_with(|| value.clone());
@@ -204,6 +223,13 @@ impl<'a> Checker<'a> {
         self.temporary(value, &mut body);
         Ok(Typed { code: ExprKind::Block(body, field.code.kind.at(span).into()).at(span), ..field })
     }
+}
+
+/// Whether a rule has a parameter only because it took it over from `used`.
+fn takes_over(rule: &Rule, used: &Rule, name: &str) -> bool {
+    let declaration =
+        |rule: &Rule| rule.param_index(name).ok().map(|index| rule.params[index].span.clone());
+    declaration(rule).is_some_and(|own| Some(own) == declaration(used))
 }
 
 /// A trial's outputs stay in their slots, so its own value is only a placeholder.
