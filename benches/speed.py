@@ -99,9 +99,8 @@ def print_steps(rates: dict[str, float], sets: list[str]) -> None:
     print_table([["", *RULES], ["Planning a cell (µs)", *times]])
 
 
-def sweep(cells: int, trials: str) -> tuple[float, float]:
+def sweep(settings: list[str], trials: str) -> tuple[float, float]:
     """Seconds and peak megabytes of the best of three sweeps of `opposed.rule` to a CSV file."""
-    settings = ["rome_bonus=0..99", f"enemy_bonus=1..{cells // 100}"] if cells > 1 else []
     command = [binary(), "sweep", rule("opposed"), *settings, f"--trials={trials}"]
     runs = []
     for _ in range(3):
@@ -118,8 +117,11 @@ def sweep(cells: int, trials: str) -> tuple[float, float]:
 
 
 def print_scaling(rates: dict[str, float]) -> None:
-    one, many = sweep(1, "1e9"), sweep(100_000, "1e4")
-    longer, fewer = sweep(1, "1e10"), sweep(10_000, "1e4")
+    one, longer = sweep([], "1e9"), sweep([], "1e10")
+    many = sweep(["rome_bonus=0..99", "enemy_bonus=1..1000"], "1e4")
+    fewer = sweep(["rome_bonus=0..99", "enemy_bonus=1..100"], "1e4")
+    # Far apart, the bonuses decide the result without dice. In hundredths they never do.
+    close = sweep(["rome_bonus=0..3.99:0.01", "enemy_bonus=0..2.49:0.01"], "1e4")
     rows = [["Measure", "Found"]]
     for shape in ("one_cell", "many_cells"):
         gain = rates[f"scaling/{shape}/2"] / rates[f"scaling/{shape}/1"]
@@ -129,6 +131,7 @@ def print_scaling(rates: dict[str, float]) -> None:
             "100,000 cells of 10,000 trials against one of a billion",
             f"{many[0] / one[0]:.1f} times",
         ],
+        ["The same, with bonuses in hundredths", f"{close[0] / one[0]:.1f} times"],
         ["Ten times the trials", f"{longer[0] / one[0]:.1f} times"],
         ["Ten times the cells", f"{many[0] / fewer[0]:.1f} times"],
         ["Peak memory, 1 and 10 billion trials", f"{one[1]:.0f} and {longer[1]:.0f} MB"],

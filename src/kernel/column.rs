@@ -1,5 +1,7 @@
 //! Columns: one value for each trial of a batch, in the narrowest integers that hold it.
 
+use std::cell::RefCell;
+
 use bytemuck::Pod;
 
 use super::{BATCH, GRANULE};
@@ -132,9 +134,21 @@ struct Line([u8; 64]);
 #[derive(Default)]
 pub struct Column(Box<[Line]>);
 
+thread_local! {
+ /// By width.
+ static SPARES: RefCell<[Vec<Column>; 4]> = RefCell::default();
+}
+
 impl Column {
+    /// It may hold junk from an earlier use.
     pub fn new(width: Width) -> Self {
-        Self(vec![Line([0; 64]); BATCH * width.bytes() / 64].into())
+        let spare = SPARES.with_borrow_mut(|spares| spares[width as usize].pop());
+        spare.unwrap_or_else(|| Self(vec![Line([0; 64]); BATCH * width.bytes() / 64].into()))
+    }
+
+    /// Keeps it for the thread's next cell: aligned memory is slow to get, and small cells are many.
+    pub fn give_back(self, width: Width) {
+        SPARES.with_borrow_mut(|spares| spares[width as usize].push(self));
     }
 
     #[inline(always)]

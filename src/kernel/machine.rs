@@ -63,6 +63,12 @@ impl<'p> Machine<'p> {
     }
 
     pub fn into_tallies(self) -> Tallies {
+        self.columns
+            .columns
+            .into_iter()
+            .zip(&self.program.columns)
+            .for_each(|(column, width)| column.give_back(*width));
+        self.scratch.give_back(Width::I64);
         self.tallies
     }
 
