@@ -75,7 +75,7 @@ fn cells_of_the_gallery_come_out_the_same_today() {
             let committed: Vec<Row> = table(name).into_iter().filter(in_cell).collect();
             let again: Vec<Row> = csv_rows(&sandbox.read(&format!("again/{name}.csv")))
                 .into_iter()
-                .filter(in_cell)
+                .filter(|row| row.get("case") == middle.get("case"))
                 .collect();
             let same = committed.len() == again.len()
                 && committed.iter().zip(&again).all(|(old, new)| rows_agree(old, new));
