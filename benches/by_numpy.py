@@ -1,12 +1,12 @@
 """The six rules in NumPy: narrow arrays that fit the cache, and loops that drop finished trials."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-Array = NDArray[Any]
+Array: TypeAlias = NDArray[Any]
 BATCH = 1 << 16
 GENERATOR = np.random.Generator(np.random.SFC64(1))
 MORALE_CHANGE = np.array(
