@@ -55,11 +55,13 @@ fn watch(label: &str, progress: &Progress, finished: &mpsc::Receiver<()>) {
         }
         if elapsed >= QUIET && std::io::stderr().is_terminal() {
             let bar = bar.get_or_insert_with(|| new_bar(label));
+            bar.update(|state| {
+                state.set_len(total);
+                state.set_pos(done);
+            });
             bar.set_message(
                 left.map_or(String::new(), |left| format!("{} left", HumanDuration(left))),
             );
-            bar.set_length(total);
-            bar.set_position(done);
         }
     }
     bar.iter().for_each(ProgressBar::finish_and_clear);
