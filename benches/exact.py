@@ -1,151 +1,157 @@
-"""Times the exact solver against icepool: `python benches/exact.py`.
+"""Times the exact solver: `python benches/exact.py [EARLIER]`.
 
 Every timing is in a fresh process, since icepool caches, and leaves out start-up on both sides.
-Both run on one thread, and must give the same answer. Where icepool has two good ways, the
-faster counts.
+Both run on one thread, and must give the same fractions. `EARLIER` is another build of oddsmith,
+against which the speed in floats is held.
 """
 
 import csv
+import json
 import re
 import subprocess
 import sys
-import time
-from collections.abc import Callable
-from functools import cache
-from typing import Any
+from fractions import Fraction
+from statistics import geometric_mean
 
-import icepool
-from program import binary, print_table, rule
+from program import ROOT, binary, print_table, rule
 
 RUNS = 5
-MORALE_CHANGE = [
-    [-1, 0, 0, 1, 1, 1, 1, 1, 2, 3],
-    [-1, 0, 0, 0, 1, 1, 1, 1, 1, 1],
-    [-1, 0, 0, 0, 0, 1, 1, 1, 1, 1],
-]
-# After so many checks under 1e-15 is still climbing, which is as far as oddsmith goes.
-MORALE_CHECKS = 230
+OUTSIDE = ROOT / "tests" / "rules" / "outside"
+# One figure, or the chance of each value.
+Answer = Fraction | dict[str, Fraction]
 
 
-def sum_of_100d20() -> float:
-    return float((100 @ icepool.d20).probability(1050))
+def outside(name: str, *more: str) -> list[str]:
+    return ["sweep", str(OUTSIDE / "as_asked" / f"{name}.rule"), *more]
 
 
-def best_5_of_20d10() -> float:
-    return float(icepool.d10.highest(20, 5).probability(45))
+def own(name: str, *more: str) -> list[str]:
+    return ["sweep", rule(name), *more]
 
 
-@cache
-def risk_round(attack: int, defence: int) -> Any:
-    """How many of the compared pairs the attacker wins."""
-    pools = [icepool.d6.pool(dice).highest(min(attack, defence)) for dice in (attack, defence)]
-    return pools[0].sort_pair(">", pools[1]).size()
+INTELLIGENCE = (
+    "sweep dba/intelligence roman_lh=0..8 enemy_lh=0..12 territory=all".split()
+)
+RISK = own("risk", "attackers=30", "defenders=30")
 
-
-def risk_battle() -> float:
-    """By recursion, which is a hundred times as fast as `map` with `repeat="inf"`."""
-
-    @cache
-    def wins(attacking: int, defending: int) -> Any:
-        if attacking == 0 or defending == 0:
-            return defending == 0
-        attack, defence = min(3, attacking), min(2, defending)
-        pairs = min(attack, defence)
-        fought = risk_round(attack, defence)
-        return fought.map(lambda won: wins(attacking - pairs + won, defending - won))
-
-    return float(wins(30, 30).probability(True))
-
-
-@cache
-def morale_check(tenths: int) -> Any:
-    if tenths >= 40:
-        return 40
-    return icepool.Die([min(40, max(10, tenths + by)) for by in MORALE_CHANGE[tenths // 10 - 1]])
-
-
-def morale_with_time() -> float:
-    ends = icepool.Die([10]).map_and_time(morale_check, star=False, time_limit=MORALE_CHECKS)
-    return float(ends.marginals[1].probability(50))
-
-
-def morale_check_by_check() -> float:
-    morale, finished = icepool.Die([10]), [0.0]
-    for _ in range(MORALE_CHECKS):
-        morale = morale.map(morale_check, star=False)
-        finished.append(morale.quantity(40) / morale.denominator())
-    return finished[50] - finished[49]
-
-
-def intelligence_sweep() -> float:
-    def result(rome: int, enemy: int) -> int:
-        if rome == enemy:
-            return 0
-        if rome > enemy:
-            return 2 if rome >= 2 * enemy else 1
-        return -2 if enemy >= 2 * rome else -1
-
-    cells = [
-        icepool.map(result, icepool.d6 + (roman_lh + ground), icepool.d6 + enemy_lh)
-        for roman_lh in range(9)
-        for enemy_lh in range(13)
-        for ground in (0, 2, -2)
-    ]
-    return float(sum(cell.probability(2) for cell in cells))
-
-
-INTELLIGENCE = "sweep dba/intelligence roman_lh=0..8 enemy_lh=0..12 territory=all --output result"
-
-# A name, oddsmith's arguments, the value whose chances are summed as a check, and icepool's ways.
-PROBLEMS: list[tuple[str, list[str], str, list[Callable[[], float]]]] = [
-    ("`100d20`", ["roll", "100d20"], "1050", [sum_of_100d20]),
-    ("`20d10kh5`", ["roll", "20d10kh5"], "45", [best_5_of_20d10]),
+# A name, oddsmith's arguments, and the function in `by_icepool.py`.
+AGAINST_ICEPOOL = [
+    ("`100d20`", ["roll", "100d20"], "sum_of_100d20"),
+    ("`20d10kh5`", ["roll", "20d10kh5"], "best_5_of_20d10"),
+    ("The largest set of 30d12", ["roll", "max(sets(30d12))"], "largest_set"),
+    ("The longest straight of 20d12", ["roll", "straight(20d12)"], "longest_straight"),
+    ("8d6 against 8d6, die by die", own("exact/pairs"), "pairs"),
+    ("11d6 cancelled by 11d6", outside("neon_city"), "neon_city"),
     (
-        "`risk.rule`, 30 against 30",
-        ["sweep", rule("risk"), "attackers=30", "defenders=30"],
-        "true",
-        [risk_battle],
+        "The 8th best of 24 `4d6kh3`",
+        outside("snake_draft", "--output=second"),
+        "snake_draft",
     ),
-    ("`morale.rule`", ["sweep", rule("morale")], "50", [morale_with_time, morale_check_by_check]),
-    ("Intelligence, 351 cells", INTELLIGENCE.split(), "rome_initiative", [intelligence_sweep]),
+    (
+        "Nine symbol dice",
+        outside("genesys", "--measure=chance(success and advantage > 0)"),
+        "genesys",
+    ),
+    ("`10d10!!kh5 >= 50`", ["roll", "10d10!!kh5 >= 50"], "roll_and_keep"),
+    (
+        "40 attacks, whose sixes roll again",
+        outside("wh_lethal_sustained", "attacks=40"),
+        "lethal_hits",
+    ),
+    ("35 cards of 139", outside("wildcard_deck"), "wildcard_deck"),
+    ("Sets among 5 cards of 52", own("exact/poker"), "poker"),
+    ("Cards dealt up to 17", own("exact/dealer"), "dealer"),
+    ("Risk, 30 against 30", RISK, "risk_battle"),
+    ("A walk between 0 and 100", own("exact/walk", "start=30", "far_end=100"), "walk"),
+    (
+        "Morale, the mean of its checks",
+        own("morale", "--measure=mean(checks)"),
+        "morale",
+    ),
+    (
+        "Intelligence, 351 cells",
+        [*INTELLIGENCE, '--measure=chance(result == "rome_initiative")'],
+        "intelligence",
+    ),
+]
+
+LARGE = [
+    ("A walk between 0 and 1,000", own("exact/walk")),
+    ("`while d40000 > 1`", own("exact/long_wait")),
+    ("Aces among 5 cards of 52", ["roll", "count(draw(5, 1..52) <= 4)"]),
+]
+
+IN_FLOATS = [
+    ("`100d20`", ["roll", "100d20"]),
+    ("`20d10kh5`", ["roll", "20d10kh5"]),
+    ("Risk, 30 against 30", RISK),
+    ("Morale", own("morale")),
+    ("Intelligence, 351 cells", [*INTELLIGENCE, "--output=result"]),
 ]
 
 
-def time_icepool(way: Callable[[], float]) -> tuple[float, float]:
-    seconds, answer = subprocess.check_output([sys.executable, __file__, way.__name__]).split()
-    return float(seconds), float(answer)
+def solve(program: str, arguments: list[str]) -> tuple[float, list[dict[str, str]]]:
+    """The best time in milliseconds, and the table."""
+    command = [program, *arguments, "--method=exact", "--threads=1", "--format=csv"]
+    times = []
+    for _ in range(RUNS):
+        ran = subprocess.run(command, capture_output=True, text=True, check=True)
+        number, unit = re.findall(r"solved exactly in ([\d.]+) (m?s)", ran.stderr)[0]
+        times.append(float(number) * (1 if unit == "ms" else 1000))
+    return min(times), list(csv.DictReader(ran.stdout.splitlines()))
 
 
-def time_oddsmith(arguments: list[str], value: str) -> tuple[float, float]:
-    command = [binary(), *arguments, "--method=exact", "--threads=1", "--format=csv"]
-    ran = subprocess.run(command, capture_output=True, text=True, check=True)
-    number, unit = re.findall(r"solved exactly in ([\d.]+) (m?s)", ran.stderr)[0]
-    rows = csv.DictReader(ran.stdout.splitlines())
-    answer = sum(float(row["exact"]) for row in rows if row["value"] == value)
-    return float(number) / (1000 if unit == "ms" else 1), answer
+def answer_in(rows: list[dict[str, str]]) -> Answer:
+    """A measure is added up over all cells."""
+    if "measure" in rows[0]:
+        return sum((Fraction(row["fraction"]) for row in rows), Fraction())
+    return {row["value"]: Fraction(row["fraction"]) for row in rows}
 
 
-def compare() -> None:
-    rows = [["Problem", "oddsmith (ms)", "icepool (ms)", "Ratio"]]
-    for name, arguments, value, ways in PROBLEMS:
-        ours, answer = min(time_oddsmith(arguments, value) for _ in range(RUNS))
-        timings = [time_icepool(way) for way in ways for _ in range(RUNS)]
-        if any(abs(other - answer) > 1e-11 for _, other in timings):
-            sys.exit(f"{name}: oddsmith gives {answer}, and icepool {timings}")
-        theirs, _ = min(timings)
-        rows.append([name, f"{ours * 1e3:.2f}", f"{theirs * 1e3:.1f}", f"{theirs / ours:.0f}"])
-    print_table(rows)
+def by_icepool(name: str) -> tuple[float, Answer]:
+    command = [sys.executable, str(ROOT / "benches" / "by_icepool.py"), name]
+    runs = [json.loads(subprocess.check_output(command)) for _ in range(RUNS)]
+    time, answer = 1000 * min(seconds for seconds, _ in runs), runs[0][1]
+    if isinstance(answer, str):
+        return time, Fraction(answer)
+    return time, {value: Fraction(chance) for value, chance in answer.items()}
 
 
-def run_one(name: str) -> None:
-    way = next(way for *_, ways in PROBLEMS for way in ways if way.__name__ == name)
-    start = time.perf_counter()
-    answer = way()
-    print(time.perf_counter() - start, answer)
+def against_icepool() -> None:
+    table, ratios = [["Problem", "oddsmith (ms)", "icepool (ms)", "Ratio"]], []
+    for name, arguments, function in AGAINST_ICEPOOL:
+        ours, rows = solve(binary(), [*arguments, "--fractions=always"])
+        theirs, answer = by_icepool(function)
+        if answer_in(rows) != answer:
+            sys.exit(f"{name}: oddsmith gives {answer_in(rows)}, and icepool {answer}")
+        ratios.append(theirs / ours)
+        table.append([name, f"{ours:.2f}", f"{theirs:.1f}", f"{theirs / ours:.0f}"])
+    print_table([*table, ["Geometric mean", "", "", f"{geometric_mean(ratios):.0f}"]])
+
+
+def whole_rules() -> None:
+    table = [["Rule", "As asked (ms)", "Rewritten (ms)"]]
+    for path in sorted((OUTSIDE / "as_asked").glob("*.rule")):
+        forms = [path, OUTSIDE / "rewritten" / path.name]
+        times = [solve(binary(), ["sweep", str(form)])[0] for form in forms]
+        table.append([f"`{path.stem}`", *(f"{time:.1f}" for time in times)])
+    table.extend(
+        [name, f"{solve(binary(), arguments)[0]:.1f}", ""] for name, arguments in LARGE
+    )
+    print_table(table)
+
+
+def in_floats(earlier: str) -> None:
+    table = [["Problem", "In floats (ms)", "The earlier build (ms)", "Ratio"]]
+    for name, arguments in IN_FLOATS:
+        now, _ = solve(binary(), [*arguments, "--fractions=never"])
+        before, _ = solve(earlier, arguments)
+        table.append([name, f"{now:.2f}", f"{before:.2f}", f"{before / now:.1f}"])
+    print_table(table)
 
 
 if __name__ == "__main__":
-    if len(sys.argv) > 1:
-        run_one(sys.argv[1])
-    else:
-        compare()
+    against_icepool()
+    whole_rules()
+    for earlier in sys.argv[1:]:
+        in_floats(earlier)

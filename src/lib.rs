@@ -45,7 +45,7 @@ pub use library::{
 };
 pub use oddsmith_engine::kernel::InstructionSet;
 pub use oddsmith_model::{
-    Cancellation, ChartKind, ChartRequest, Dialect, Effort, Error, ErrorKind, Estimate, Literal,
-    Method, ParameterInfo, Part, Place, Request, Result, Table, View,
+    Cancellation, ChartKind, ChartRequest, Dialect, Effort, Error, ErrorKind, Estimate, Fractions,
+    Literal, Method, ParameterInfo, Part, Place, Request, Result, Table, View,
 };
 pub use oddsmith_study::{Control, Progress};

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use clap::{Args, ValueEnum};
 use oddsmith_language::rule::{Measure, Rule};
-use oddsmith_model::{Error, Literal, Method, Request, Result, RunSettings, words};
+use oddsmith_model::{Error, Fractions, Literal, Method, Request, Result, RunSettings, words};
 use oddsmith_study::{Control, Sweep, run_settings, split_setting};
 
 use super::console;
@@ -96,6 +96,9 @@ pub struct Rolling {
     /// How to find the odds [default: simulate for sweep and run, else auto]
     #[arg(long, value_name = "M")]
     method: Option<Method>,
+    /// When to give exact results as fractions too [default: auto]
+    #[arg(long, value_name = "WHEN")]
+    fractions: Option<Fractions>,
 }
 
 impl Rolling {
@@ -104,6 +107,7 @@ impl Rolling {
         request.trials = self.trials.as_deref().map(Literal::from);
         request.precision = self.precision.as_deref().map(Literal::from);
         (request.seed, request.method) = (self.seed, self.method);
+        request.fractions = self.fractions;
         request
     }
 
@@ -118,6 +122,7 @@ impl Rolling {
             },
             seed: self.seed.unwrap_or(settings.seed),
             method: self.method.unwrap_or(settings.method),
+            fractions: self.fractions.unwrap_or(settings.fractions),
             ..settings
         })
     }
@@ -135,6 +140,7 @@ impl Rolling {
             ("--precision", self.precision.clone()),
             ("--seed", self.seed.map(|seed| seed.to_string())),
             ("--method", self.method.as_ref().map(words::keyword)),
+            ("--fractions", self.fractions.as_ref().map(words::keyword)),
         ];
         given
             .into_iter()

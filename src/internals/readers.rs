@@ -39,9 +39,9 @@ pub fn rule(text: &str) {
         let cell = rule.defaults();
         trace::unmet_requirement(&rule, &cell)?;
         let plan = |pools| plan_outputs(&rule, &cell, pools);
-        let (rolled, whole) = (plan(Pools::Rolled)?, plan(Pools::Whole)?);
-        let solved = match exact::solve(&whole, Budget::SMALL) {
-            Ok(solutions) => Some((whole, solutions)),
+        let rolled = plan(Pools::Rolled)?;
+        let solved = match exact::solve(&plan, Budget::SMALL) {
+            Ok(solved) => Some(solved),
             Err(Failure::Fault(error)) => return Err(error),
             Err(Failure::OverBudget(_)) => None,
         };

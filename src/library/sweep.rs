@@ -6,7 +6,7 @@ use std::sync::Arc;
 use oddsmith_engine::kernel::InstructionSet;
 use oddsmith_language::files::read_sheet;
 use oddsmith_language::rule::{self, Measure};
-use oddsmith_model::{Effort, Method, ParameterInfo, Result, RunSettings, View};
+use oddsmith_model::{Effort, Fractions, Method, ParameterInfo, Result, RunSettings, View};
 use oddsmith_study::{Control, Run, split_setting};
 
 use super::results::Results;
@@ -75,12 +75,14 @@ pub struct Options {
     pub instruction_set: Option<InstructionSet>,
     /// By default, [`View::Exactly`].
     pub view: View,
+    /// By default, [`Fractions::Auto`].
+    pub fractions: Fractions,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        let RunSettings { method, effort, seed, view } = RunSettings::default();
-        Self { method, effort, seed, threads: None, instruction_set: None, view }
+        let RunSettings { method, effort, seed, view, fractions } = RunSettings::default();
+        Self { method, effort, seed, threads: None, instruction_set: None, view, fractions }
     }
 }
 
@@ -89,9 +91,9 @@ impl Options {
         &self,
         work: impl FnOnce(Run<'_>) -> Result<T> + Send,
     ) -> Result<T> {
-        let Self { method, effort, seed, threads, instruction_set, view } = *self;
+        let Self { method, effort, seed, threads, instruction_set, view, fractions } = *self;
         Run::start(
-            RunSettings { method, effort, seed, view },
+            RunSettings { method, effort, seed, view, fractions },
             &Control::new(threads, instruction_set)?,
             work,
         )

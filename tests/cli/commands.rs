@@ -93,7 +93,7 @@ fn what_was_not_seen_or_not_reached_reads_under() {
             .stdout
             .contains("under 0.4%")
     );
-    assert!(Sandbox::new().ok(&["roll", "d6! > 1000"]).stdout.contains("under "));
+    assert!(Sandbox::new().ok(&["roll", "d6! > 100000"]).stdout.contains("under "));
     assert!(Sandbox::new().ok(&["roll", "30d6 > 30"]).stdout.contains("over 99.9"));
 }
 

@@ -84,11 +84,9 @@ fn what_can_happen_has_no_exact_chance_of_zero() {
     // 24 sixes, and then a 6 that explodes.
     let far = solve("output x = d6! >= 150");
     assert_close(only(&far).probability("x", "true").unwrap().exact, 6.0_f64.powi(-25));
-    for (rule, value) in [
-        ("output x = d6! >= 1500", "true"),
-        ("output x = 400d6", "400"),
-        ("output x = len(sorted(2d6!)) > 60", "true"),
-    ] {
+    let further = only(&solve("output x = d6! >= 1500")).probability("x", "true").unwrap();
+    assert_close(further.exact.map(|chance| chance * 6.0_f64.powi(250)), 1.0);
+    for (rule, value) in [("output x = d6! >= 3000", "true"), ("output x = 400d6", "400")] {
         let chance = only(&solve(rule)).probability("x", value).unwrap();
         assert!(chance.exact.is_none() && chance.bounds.unwrap().1 < 1e-15, "{rule}: {chance:?}");
     }
@@ -130,7 +128,7 @@ fn large_means_cancel_without_losing_what_is_left() {
 
 #[test]
 fn what_cancels_in_floats_is_given_with_its_error() {
-    let rule = "output x = d6! * 10000000000  output y = x + d2";
+    let rule = "output x = max(d6!, d8!) * 10000000000  output y = x + d2";
     let found = measured(rule, "mean(y) - mean(x)", Method::Exact);
     assert!(
         found.exact.is_none() && found.bounds.is_some_and(|(low, high)| low < 1.5 && 1.5 < high)

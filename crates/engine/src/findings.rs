@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use oddsmith_language::rule::Formula;
-use oddsmith_model::{Distribution, Estimate, Kind, Value};
+use oddsmith_model::{Distribution, Estimate, Fraction, Kind, Value};
 use rustc_hash::FxHashMap;
 
-use crate::exact::Solution;
+use crate::exact::{FractionsGiven, Solution};
 use crate::kernel::{Joint, Tallies};
 use crate::plan::{Plan, Range, Record};
 use crate::stats::{self, Evidence, Sample};
@@ -60,11 +60,16 @@ impl Findings {
         self.simulated.as_ref().map_or(0, |(_, tallies)| tallies.trials)
     }
 
+    /// The one whose scales the values are in.
+    fn plan(&self) -> &Plan {
+        let simulated = self.simulated.as_ref().map(|(plan, _)| plan);
+        simulated.or(self.solved.as_ref().map(|(plan, _)| plan)).expect("one engine has run")
+    }
+
     pub fn evidence(&self, record: usize) -> Evidence<'_> {
         let (simulated, solved) = (self.simulated.as_ref(), self.solved.as_ref());
-        let plan = simulated.map(|(plan, _)| plan).or(solved.map(|(plan, _)| plan));
         Evidence {
-            record: &plan.expect("one engine has run").records[record],
+            record: &self.plan().records[record],
             sample: simulated.map(|(_, tallies)| Sample::new(tallies.counts[record].sorted())),
             solution: solved.map(|(_, solutions)| &solutions[record]),
         }
@@ -84,6 +89,30 @@ impl Findings {
         let terms: Vec<_> = records.iter().map(|record| self.evidence(*record)).collect();
         let joint = |a, b| self.joint([records[a], records[b]]);
         stats::estimate_measure(&formula.substituted(cell, 0), &terms, joint)
+    }
+
+    /// The same as a fraction, if the solver has one for each term.
+    pub fn fraction(
+        &self,
+        formula: &Formula,
+        cell: &[Value],
+        records: &[usize],
+    ) -> Option<Fraction> {
+        let solutions = &self.solved.as_ref()?.1;
+        let mean = |record: &usize| {
+            let solution =
+                Some(&solutions[*record]).filter(|it| it.fractions != FractionsGiven::None)?;
+            solution.exact_mean(self.plan().records[*record].scale)
+        };
+        let means = records.iter().map(mean).collect::<Option<Vec<_>>>()?;
+        stats::exact_measure(&formula.substituted(cell, 0), &means).map(Fraction)
+    }
+
+    pub fn lacks_costly_fractions(&self) -> bool {
+        self.solved
+            .iter()
+            .flat_map(|(_, solutions)| solutions)
+            .any(|it| it.fractions == FractionsGiven::Affordable)
     }
 
     /// The value of a formula whose terms are the records of one solved plan, and then another's.

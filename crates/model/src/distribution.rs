@@ -2,10 +2,11 @@
 
 use std::borrow::Cow;
 
-use num_integer::Integer;
+use dashu_int::UBig;
 use serde::{Deserialize, Serialize};
 
 use crate::estimate::{EXACT_WITHIN, Estimate, FLOAT_ROUNDING};
+use crate::fraction::Fraction;
 use crate::value::Value;
 
 /// What the chance given for a number is the chance of. Labels and truths are always `Exactly`.
@@ -36,7 +37,7 @@ pub struct Distribution {
     pub summary: Option<Box<Summary>>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Solved {
     /// The chance that the output is recorded.
     pub recorded: f64,
@@ -44,9 +45,21 @@ pub struct Solved {
     pub unsolved: f64,
     /// An outcome's chance under this has lost its digits, and is only known to be above 0.
     pub floor: f64,
-    /// What the outcomes' ways are out of, or 0 if they are not known.
-    #[serde(with = "crate::as_text")]
-    pub ways: u128,
+    /// What the outcomes' ways are out of, if any are known.
+    #[serde(with = "crate::as_text::optional")]
+    pub ways: Option<UBig>,
+    pub tail: Option<Tail>,
+}
+
+/// Of numbers without an end, all that lie beyond the outcomes whose chances are final.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Tail {
+    pub is_high: bool,
+    pub chance: f64,
+    #[serde(with = "crate::as_text::optional")]
+    pub ways: Option<UBig>,
+    /// It is too long to follow, and is all that is unsolved.
+    pub is_cut_off: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -54,8 +67,10 @@ pub struct Outcome {
     pub value: Value,
     pub count: u64,
     pub exact: f64,
-    #[serde(with = "crate::as_text")]
-    pub ways: u128,
+    #[serde(with = "crate::as_text::optional")]
+    pub ways: Option<UBig>,
+    /// No trial that is unsolved can add to its chance.
+    pub is_final: bool,
     /// The rule's steps cannot give it, however long its loops run.
     pub ruled_out: bool,
 }
@@ -64,6 +79,8 @@ pub struct Outcome {
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Summary {
     pub mean: Estimate,
+    /// The exact mean.
+    pub fraction: Option<Fraction>,
     pub deviation: Option<f64>,
     /// `min`, the five quantiles, and `max`. A quantile is the lowest value that reaches its share.
     pub spread: [Option<f64>; 7],
@@ -77,14 +94,35 @@ impl Solved {
 
     /// The least chance that what is missing cannot spoil.
     fn least_exact(&self) -> f64 {
-        (self.missing() / EXACT_WITHIN).min(1.0)
+        if self.is_cut_off() { 0.0 } else { (self.missing() / EXACT_WITHIN).min(1.0) }
+    }
+
+    pub fn is_cut_off(&self) -> bool {
+        self.tail.as_ref().is_some_and(|tail| tail.is_cut_off)
+    }
+
+    /// Turns the chances of single numbers, from one end, into those of all up to each.
+    fn accumulate<'a>(&self, outcomes: impl Iterator<Item = &'a mut Outcome>, from_high: bool) {
+        let mut tail = self.tail.as_ref().filter(|tail| tail.is_high == from_high);
+        let (mut exact, mut ways) = (0.0, UBig::ZERO);
+        for outcome in outcomes {
+            if let Some(tail) = tail.take_if(|_| outcome.is_final) {
+                (exact, ways) = (tail.chance, tail.ways.clone().unwrap_or_default());
+            }
+            exact += outcome.exact;
+            if let Some(own) = &mut outcome.ways {
+                ways += &*own;
+                own.clone_from(&ways);
+            }
+            outcome.exact = exact.min(1.0);
+        }
     }
 }
 
 impl Outcome {
     /// One that neither engine has met.
     pub fn blank(value: Value) -> Self {
-        Self { value, count: 0, exact: 0.0, ways: 0, ruled_out: false }
+        Self { value, count: 0, exact: 0.0, ways: None, is_final: false, ruled_out: false }
     }
 }
 
@@ -95,8 +133,12 @@ impl Distribution {
         let mut viewed = Cow::Borrowed(self);
         match (self.summary.is_some(), view) {
             (false, _) => return viewed,
-            (true, View::AtLeast) => accumulate(viewed.to_mut().outcomes.iter_mut().rev()),
-            (true, View::AtMost) => accumulate(viewed.to_mut().outcomes.iter_mut()),
+            (true, View::AtLeast) => {
+                self.accumulate(viewed.to_mut().outcomes.iter_mut().rev().collect(), true)
+            }
+            (true, View::AtMost) => {
+                self.accumulate(viewed.to_mut().outcomes.iter_mut().collect(), false)
+            }
             (true, View::Exactly) => {}
         }
         if let Some(solved) = self.solution().filter(|solved| solved.unsolved > 0.0) {
@@ -104,6 +146,17 @@ impl Distribution {
             viewed.to_mut().outcomes.retain(is_listed);
         }
         viewed
+    }
+
+    fn accumulate(&self, mut outcomes: Vec<&mut Outcome>, from_high: bool) {
+        let mut count = 0;
+        for outcome in &mut outcomes {
+            count += outcome.count;
+            outcome.count = count;
+        }
+        if let Some(solved) = &self.solved {
+            solved.accumulate(outcomes.into_iter(), from_high);
+        }
     }
 
     /// Unless no trial was found that records it.
@@ -120,7 +173,8 @@ impl Distribution {
     }
 
     fn solved_chance(&self, solved: &Solved, outcome: &Outcome) -> Estimate {
-        let (missing, is_number) = (solved.missing(), self.summary.is_some());
+        let missing = if outcome.is_final { 0.0 } else { solved.missing() };
+        let is_number = self.summary.is_some();
         let (figure, most) = match outcome.exact {
             _ if outcome.ruled_out => (0.0, 0.0),
             0.0 if is_number => (0.0, solved.least_exact() + missing),
@@ -142,7 +196,8 @@ impl Distribution {
     pub fn least_known(&self) -> f64 {
         let Some(solved) = self.solution() else { return 0.0 };
         let is_lost = |outcome: &Outcome| outcome.exact > 0.0 && outcome.exact < solved.floor;
-        solved.least_exact() + if self.outcomes.iter().any(is_lost) { solved.floor } else { 0.0 }
+        let unlisted = if solved.is_cut_off() { solved.missing() } else { solved.least_exact() };
+        unlisted + if self.outcomes.iter().any(is_lost) { solved.floor } else { 0.0 }
     }
 
     /// The outcome for any value, also a number that has no row. The distribution is already `viewed`.
@@ -163,18 +218,13 @@ impl Distribution {
         found.cloned().unwrap_or_else(|| Outcome::blank(value.clone()))
     }
 
-    /// The exact chance in lowest terms.
-    pub fn fraction(&self, outcome: &Outcome) -> Option<(u128, u128)> {
-        let of = Some(self.solved?.ways).filter(|of| *of > 0)?;
-        let common = outcome.ways.gcd(&of);
-        Some((outcome.ways / common, of / common))
-    }
-}
-
-fn accumulate<'a>(outcomes: impl Iterator<Item = &'a mut Outcome>) {
-    let (mut count, mut exact, mut ways) = (0, 0.0, 0);
-    for outcome in outcomes {
-        (count, exact, ways) = (count + outcome.count, exact + outcome.exact, ways + outcome.ways);
-        (outcome.count, outcome.exact, outcome.ways) = (count, exact.min(1.0), ways);
+    /// The exact chance.
+    pub fn fraction(&self, outcome: &Outcome) -> Option<Fraction> {
+        let solved = self.solved.as_ref()?;
+        let impossible = (solved.unsolved == 0.0).then_some(UBig::ZERO);
+        Some(Fraction::of_ways(
+            outcome.ways.as_ref().or(impossible.as_ref())?,
+            solved.ways.as_ref()?,
+        ))
     }
 }

@@ -11,7 +11,7 @@ use crate::chart_spec::ChartRequest;
 use crate::distribution::View;
 use crate::literal::Literal;
 use crate::outline::RequestText;
-use crate::settings::Method;
+use crate::settings::{Fractions, Method};
 use crate::studies::{CompareRequest, SensitivityRequest, TargetRequest, TuneRequest};
 
 /// A rule, the values to try, and the questions to put to it. Its fields are the keys of an analysis.
@@ -36,6 +36,8 @@ pub struct Request {
     pub method: Option<Method>,
     /// Whether the tables give each number's own chance, or that of reaching it.
     pub view: Option<View>,
+    /// When to give exact results as fractions too. By default, unless that takes long.
+    pub fractions: Option<Fractions>,
     /// The outputs to record. All by default.
     pub outputs: Option<Vec<String>>,
     /// A spreadsheet of named rows of parameter values, such as `armies.csv` or `stats.xlsx#Armies`.

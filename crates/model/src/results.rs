@@ -8,6 +8,7 @@ use crate::design::Design;
 use crate::distribution::{Distribution, View};
 use crate::error::{Error, ErrorCode, Result};
 use crate::estimate::Estimate;
+use crate::fraction::Fraction;
 use crate::limits::FALSE_ALARMS;
 use crate::note::{Note, SomeCells};
 use crate::settings::{Method, RunSettings};
@@ -31,6 +32,10 @@ pub struct CellResults {
     /// In the order of the design's outputs.
     pub outputs: Vec<Distribution>,
     pub measures: Vec<Estimate>,
+    /// One for each measure.
+    pub fractions: Vec<Option<Fraction>>,
+    /// Some fraction is missing only because it would have taken too long.
+    pub lacks_costly_fractions: bool,
     /// 0 without a simulation.
     pub trials: u64,
     pub solved: bool,
@@ -79,6 +84,8 @@ impl SweepResults {
         notes.extend(
             self.cells_where(|cell| cell.imprecise).map(|cells| Note::Imprecise { trials, cells }),
         );
+        let costly = self.cells_where(|cell| cell.lacks_costly_fractions);
+        notes.extend(costly.map(|cells| Note::CostlyFractions { cells }));
         let unsettled: BTreeSet<&String> =
             self.found().flat_map(|(_, cell)| &cell.unsettled).collect();
         for subject in unsettled {

@@ -28,6 +28,22 @@ pub enum Method {
     Auto,
 }
 
+/// When to give exact results as fractions too.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Fractions {
+    /// Unless they would take more than a moment
+    #[default]
+    Auto,
+    /// Even if they take some seconds for each cell
+    Always,
+    /// Give decimals only, which is fastest
+    Never,
+}
+
 /// How much to simulate in each cell.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -47,6 +63,7 @@ pub struct RunSettings {
     pub seed: u64,
     /// How distributions are shown, and so which chances a precision applies to.
     pub view: View,
+    pub fractions: Fractions,
 }
 
 impl Default for RunSettings {
@@ -56,6 +73,7 @@ impl Default for RunSettings {
             effort: Effort::Trials(1_000_000),
             seed: 1,
             view: View::Exactly,
+            fractions: Fractions::Auto,
         }
     }
 }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use crate::distribution::Distribution;
+use crate::fraction::Fraction;
 use crate::results::SweepResults;
 use crate::table::{Column, Table, spelt};
 
@@ -30,11 +31,7 @@ impl SweepResults {
         let ([probability, low, high, exact], [least, most]) =
             Column::of_estimates("probability", chances);
         let counts = rows.iter().map(|(.., output, outcome)| output.trials.map(|_| outcome.count));
-        let fractions =
-            rows.iter().map(|(.., output, outcome)| match output.fraction(outcome)? {
-                (top, 1) => Some(format!("{top}").into()),
-                (top, bottom) => Some(format!("{top}/{bottom}").into()),
-            });
+        let fractions = rows.iter().map(|(.., output, outcome)| output.fraction(outcome));
         let columns = vec![
             ("output", Column::texts(rows.iter().map(|(_, name, ..)| Arc::clone(name)))),
             ("value", Column::texts(rows.iter().map(|(.., outcome)| spelt(&outcome.value)))),
@@ -44,7 +41,7 @@ impl SweepResults {
             ("count", Column::wholes(counts)),
             ("trials", Column::wholes(rows.iter().map(|(_, _, output, _)| output.trials))),
             exact,
-            ("fraction", Column::Text(fractions.collect())),
+            ("fraction", fraction_column(fractions)),
             least,
             most,
         ];
@@ -70,6 +67,7 @@ impl SweepResults {
             ));
         }
         columns.extend(bounds);
+        columns.push(("fraction", fraction_column(summaries.iter().map(|it| it.fraction.clone()))));
         Table::of_cells(&self.design.grid, &cells, columns)
     }
 
@@ -83,6 +81,12 @@ impl SweepResults {
         let estimates = self.found().flat_map(|(_, cell)| cell.measures.iter().copied());
         let (estimates, bounds) = Column::of_estimates("estimate", estimates);
         columns.extend(estimates.into_iter().chain(bounds));
+        let fractions = self.found().flat_map(|(_, cell)| cell.fractions.iter().cloned());
+        columns.push(("fraction", fraction_column(fractions)));
         Table::of_cells(&self.design.grid, &cells, columns)
     }
+}
+
+fn fraction_column(fractions: impl Iterator<Item = Option<Fraction>>) -> Column {
+    Column::Text(fractions.map(|fraction| Some(fraction?.to_string().into())).collect())
 }

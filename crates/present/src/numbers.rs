@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use oddsmith_model::{Design, Estimate, MeasureInfo, Subject, Unit, words};
+use oddsmith_model::{Design, Estimate, Fraction, MeasureInfo, Subject, Unit, words};
 
 pub const PER_CENT: NumberStyle = NumberStyle::of(Unit::Chance);
 pub const PLAIN: NumberStyle = NumberStyle::of(Unit::Number);
@@ -169,10 +169,10 @@ pub fn best(estimate: &Estimate) -> Estimate {
 }
 
 /// A chance as wargamers write it: `9/36`, or `≈3.67/36` where that is not whole.
-pub fn out_of(chance: f64, fraction: Option<(u128, u128)>, of: u64) -> String {
+pub fn out_of(chance: f64, fraction: Option<Fraction>, of: u64) -> String {
     let ways = chance * of as f64;
-    match fraction.filter(|(_, bottom)| u128::from(of) % bottom == 0) {
-        Some((top, bottom)) => format!("{}/{of}", top * (u128::from(of) / bottom)),
+    match fraction.as_ref().and_then(|fraction| fraction.out_of(of)) {
+        Some(ways) => format!("{ways}/{of}"),
         None if fraction.is_none() && ways >= 0.5 && (ways - ways.round()).abs() < 1e-12 => {
             format!("{ways:.0}/{of}")
         }

@@ -219,7 +219,7 @@ fn both_given<T>(first: &str, second: &str) -> Result<T> {
     Err(error.help("keep one of them")).at_key(second)
 }
 
-/// A request's method, effort, seed and view, with the defaults for what it leaves out.
+/// A request's settings, with the defaults for what it leaves out.
 pub fn run_settings(request: &Request) -> Result<RunSettings> {
     if request.trials.is_some() && request.precision.is_some() {
         return both_given("trials", "precision");
@@ -233,6 +233,7 @@ pub fn run_settings(request: &Request) -> Result<RunSettings> {
         effort: trials.or(precision).unwrap_or(default.effort),
         seed: request.seed.unwrap_or(default.seed),
         view: request.view.unwrap_or(default.view),
+        fractions: request.fractions.unwrap_or(default.fractions),
     })
 }
 

@@ -4,7 +4,7 @@ use oddsmith_engine::Findings;
 use oddsmith_engine::exact::{self, Budget, Failure, Solution};
 use oddsmith_engine::kernel::{BATCH, CHUNK, Machine, Pairing, Program};
 use oddsmith_engine::plan::{Plan, Pools};
-use oddsmith_model::{Error, ErrorCode, Method, Result, limits};
+use oddsmith_model::{Method, Result};
 
 use crate::run::Run;
 
@@ -54,7 +54,7 @@ impl Run<'_> {
         pairing: Pairing,
     ) -> Result<Option<Findings>> {
         let solved = match self.settings.method {
-            Method::Exact => self.solve(plan(Pools::Whole)?, Budget::LARGE).map_err(refusal)?,
+            Method::Exact => self.solve(plan, Budget::LARGE).map_err(Failure::into_error)?,
             Method::Auto => return self.solve_if_affordable(plan, pairing),
             _ => return Ok(None),
         };
@@ -89,20 +89,14 @@ impl Run<'_> {
         Ok(None)
     }
 
-    fn solve(self, plan: Plan, budget: Budget) -> Result<PlanWithSolutions, Failure> {
-        let solutions = exact::solve(&plan, budget.stopped_by(&self.control.cancellation))?;
-        if solutions.iter().any(|solution| solution.chances.len() > limits::DISTINCT_VALUES) {
-            return Err(Failure::OverBudget(Some(
-                "an output has too many different values".into(),
-            )));
-        }
-        Ok((plan, solutions))
+    fn solve(self, plan: Planning<'_>, budget: Budget) -> Result<PlanWithSolutions, Failure> {
+        let budget = budget.with_fractions(self.settings.fractions);
+        exact::solve(plan, budget.stopped_by(&self.control.cancellation))
     }
 
     /// For methods that can simulate instead. A fault is noted, for the case that they then succeed.
     fn try_solving(self, plan: Planning<'_>, budget: Budget) -> Result<PlanWithSolutions, Failure> {
-        let solved =
-            plan(Pools::Whole).map_err(Failure::Fault).and_then(|it| self.solve(it, budget));
+        let solved = self.solve(plan, budget);
         if let Err(Failure::Fault(error)) = &solved {
             self.note_rare_fault(error);
         }
@@ -146,16 +140,5 @@ impl Run<'_> {
             self.count_cell();
         }
         Ok(findings)
-    }
-}
-
-fn refusal(failure: Failure) -> Error {
-    match failure {
-        Failure::Fault(error) => error,
-        Failure::OverBudget(remark) => {
-            let error = Error::input("this rule is too large to solve exactly");
-            let error = remark.into_iter().fold(error, Error::note);
-            error.help("simulate it, or record fewer outputs").coded(ErrorCode::TooLargeToSolve)
-        }
     }
 }

@@ -62,10 +62,10 @@ impl<'a> PairedTrials<'a> {
     fn solved(&self, run: Run<'_>) -> Result<Option<Vec<Difference>>> {
         let solve = |Side { sweep, values }| {
             let plan = |pools| match pools {
-                Pools::Whole => plan_records(&sweep.rule, &[], &sweep.measures, values, pools),
+                Pools::Whole(_) => plan_records(&sweep.rule, &[], &sweep.measures, values, pools),
                 _ => self.plan(pools),
             };
-            let solved = run.solve_instead(&plan, Pairing::Paired);
+            let solved = run.without_fractions().solve_instead(&plan, Pairing::Paired);
             solved.map(|solved| solved.filter(|solved| !run.wants_trials_beside(solved)))
         };
         let Some(before) = solve(self.sides[0])? else { return Ok(None) };

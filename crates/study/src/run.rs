@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::{Mutex, PoisonError};
 
 use oddsmith_model::studies::Found;
-use oddsmith_model::{Effort, Error, Method, Note, Result, RunSettings, limits};
+use oddsmith_model::{Effort, Error, Fractions, Method, Note, Result, RunSettings, limits};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::control::{Control, Counters};
@@ -37,6 +37,11 @@ impl Run<'_> {
 
     pub(crate) fn with_method(self, method: Method) -> Self {
         Self { settings: RunSettings { method, ..self.settings }, ..self }
+    }
+
+    /// For the studies, which report none.
+    pub(crate) fn without_fractions(self) -> Self {
+        Self { settings: RunSettings { fractions: Fractions::Never, ..self.settings }, ..self }
     }
 
     pub(crate) fn with_trials(self, trials: u64) -> Self {

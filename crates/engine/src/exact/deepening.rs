@@ -1,9 +1,11 @@
 //! How far loops are followed: far enough to prove each figure, while the budget lasts.
 
 use super::budget::Budget;
+use super::prepare::Task;
 use super::schedule::schedule;
-use super::solution::{Failure, Solution};
+use super::solution::Solution;
 use super::solver::{self, Depth};
+use super::stop::Stop;
 use crate::plan::{Plan, Record, Step};
 
 /// The most that may stay unsolved of the probability that an output has recorded.
@@ -17,28 +19,42 @@ const FEW_VALUES: u64 = 64;
 /// Rarer conditions than this leave floats too little room for the chances within them.
 const UNDERFLOW_FLOOR: f64 = 1e-80;
 
-/// One solution for each of the plan's records.
-pub fn solve(plan: &Plan, mut budget: Budget) -> Result<Vec<Solution>, Failure> {
-    let schedule = schedule(plan);
-    let solve_to = |depth, budget: &mut Budget| solver::solve(plan, &schedule, budget, depth);
-    let mut depth = Depth { tolerance: likely_tolerance(plan), is_extended: false };
-    let is_endless = plan.steps.iter().any(Step::has_endless_loop);
-    let mut solutions = match is_endless.then(|| solve_to(depth, &mut budget.quarter())) {
-        Some(Ok(solutions)) => solutions,
-        _ => {
-            depth.tolerance = SHALLOWEST_TOLERANCE;
-            solve_to(depth, &mut budget)?
+/// One solution for each of the task's records.
+pub fn solve(task: &Task<'_>, budget: &mut Budget) -> Result<Vec<Solution>, Stop> {
+    let (plan, schedule) = (&*task.plan, schedule(&task.plan, false));
+    let solve_to = |depth: &mut Depth, budget: &mut Budget| loop {
+        match solver::solve(task, &schedule, budget, *depth) {
+            Err(Stop::Underflow) => depth.is_extended = true,
+            solved => return solved,
         }
     };
-    while let Some(deeper) = deeper(depth, &solutions, plan) {
+    let mut depth = Depth { tolerance: likely_tolerance(plan), is_extended: false };
+    let is_endless = plan.steps.iter().any(Step::has_endless_loop);
+    let reserved = if is_endless { budget.reserve(0.3) } else { 0 };
+    let first = solve_to(&mut depth, budget);
+    budget.refund(reserved);
+    let mut solutions = match first {
+        // With fewer passes followed, the same may fit, and a number that doubles may not overflow.
+        Err(stop @ (Stop::OverBudget(_) | Stop::Fault(_)))
+            if is_endless && !stop.has_long_tail() =>
+        {
+            depth.tolerance = SHALLOWEST_TOLERANCE;
+            solve_to(&mut depth, budget)
+                .map_err(|again| if matches!(again, Stop::OverBudget(_)) { stop } else { again })?
+        }
+        first => first?,
+    };
+    while let Some(mut deeper) = deeper(depth, &solutions, plan) {
         let is_good_enough = |solution: &Solution| {
             solution.recorded == 0.0 || solution.unsolved <= UNSOLVED_SHARE * solution.recorded
         };
-        match solve_to(deeper, &mut budget) {
+        match solve_to(&mut deeper, budget) {
             Ok(better) => (solutions, depth) = (better, deeper),
             // Each figure then says how well it is known.
-            Err(failure) if solutions.iter().all(is_good_enough) => {
-                let is_cut_short = matches!(failure, Failure::OverBudget(_));
+            Err(failure @ (Stop::OverBudget(_) | Stop::Fault(_)))
+                if solutions.iter().all(is_good_enough) =>
+            {
+                let is_cut_short = matches!(failure, Stop::OverBudget(_));
                 solutions.iter_mut().for_each(|solution| solution.is_cut_short = is_cut_short);
                 break;
             }

@@ -3,8 +3,8 @@
 use rustc_hash::FxHashMap;
 
 use super::budget::Budget;
-use super::solution::Failure;
-use super::weights::{Weights, picked};
+use super::stop::Stop;
+use super::weights::{LEAST_CHANCE, Weights, picked};
 use crate::plan::{Range, Reg};
 
 #[derive(Debug, Clone)]
@@ -31,6 +31,11 @@ impl Factor {
         Self { columns, weights, unsolved: 0.0, partial: false, unmerged: false }
     }
 
+    /// The same where rows may be equal.
+    pub fn unmerged(columns: Vec<(Reg, Vec<i64>)>, weights: Weights) -> Self {
+        Self { unmerged: true, ..Self::new(columns, weights) }
+    }
+
     /// One row without values, which is certain.
     pub fn certain() -> Self {
         Self::new(Vec::new(), Weights::uniform(1))
@@ -49,6 +54,14 @@ impl Factor {
         classes(self.columns.iter().map(|(_, column)| &column[..]), self.rows())
     }
 
+    /// Holds a column to the values that are told apart.
+    pub fn clamp(&mut self, reg: Reg, to: Range) {
+        for (_, column) in self.columns.iter_mut().filter(|(own, _)| *own == reg) {
+            column.iter_mut().for_each(|value| *value = (*value).clamp(to.low, to.high));
+            self.unmerged = true;
+        }
+    }
+
     pub fn retain(&mut self, keep: impl Fn(Reg) -> bool) {
         let before = self.columns.len();
         self.columns.retain(|(reg, _)| keep(*reg));
@@ -56,13 +69,10 @@ impl Factor {
     }
 
     /// Its distribution over some of its registers.
-    pub fn marginal(
-        &self,
-        keep: impl Fn(Reg) -> bool,
-        budget: &mut Budget,
-    ) -> Result<Self, Failure> {
-        let columns = self.columns.iter().filter(|(reg, _)| keep(*reg)).cloned().collect();
-        let mut marginal = Self { columns, weights: self.weights.clone(), unmerged: true, ..*self };
+    pub fn marginal(&self, keep: impl Fn(Reg) -> bool, budget: &mut Budget) -> Result<Self, Stop> {
+        let columns: Vec<_> = self.columns.iter().filter(|(reg, _)| keep(*reg)).cloned().collect();
+        let unmerged = self.unmerged || columns.len() < self.columns.len();
+        let mut marginal = Self { columns, weights: self.weights.clone(), unmerged, ..*self };
         marginal.merge(budget)?;
         Ok(marginal)
     }
@@ -73,7 +83,7 @@ impl Factor {
         Self { columns, weights: self.weights.of_rows(rows), ..*self }
     }
 
-    pub fn merge(&mut self, budget: &mut Budget) -> Result<(), Failure> {
+    pub fn merge(&mut self, budget: &mut Budget) -> Result<(), Stop> {
         if !std::mem::take(&mut self.unmerged) || self.rows() < 2 {
             return Ok(());
         }
@@ -86,13 +96,20 @@ impl Factor {
         Ok(())
     }
 
+    /// Merges rows that may have come out equal from different cases.
+    pub fn merge_anew(&mut self, budget: &mut Budget) -> Result<(), Stop> {
+        self.unmerged = true;
+        self.merge(budget)
+    }
+
     /// The joint distribution of two independent factors.
-    pub fn join(mut self, mut other: Self, budget: &mut Budget) -> Result<Self, Failure> {
+    pub fn join(mut self, mut other: Self, budget: &mut Budget) -> Result<Self, Stop> {
         self.merge(budget)?;
         other.merge(budget)?;
         let (outer, inner) = (self.rows(), other.rows());
         let columns = self.columns.len() + other.columns.len();
-        budget.spend_on_table(outer.saturating_mul(inner), columns)?;
+        let afforded = budget.spend_on_table(outer.saturating_mul(inner), columns);
+        afforded.map_err(|stop| stop.among(self.columns.iter().chain(&other.columns)))?;
         for (_, column) in self.columns.iter_mut().filter(|_| inner != 1) {
             let mut stretched = Vec::with_capacity(outer * inner);
             column.iter().for_each(|value| stretched.extend(std::iter::repeat_n(*value, inner)));
@@ -103,21 +120,67 @@ impl Factor {
         let (unsolved, partial) = (self.unsolved + other.unsolved, self.partial || other.partial);
         Ok(Self {
             columns: self.columns,
-            weights: self.weights.product(other.weights),
+            weights: self.weights.product(other.weights, budget),
             unsolved,
             partial,
             unmerged: false,
         })
     }
 
+    /// Each row with each row of the outcomes of its case. They all have the same registers in order.
+    pub fn mixed(
+        mut self,
+        case_of_row: &[u32],
+        cases: &[&Self],
+        cancels: bool,
+        budget: &mut Budget,
+    ) -> Result<Self, Stop> {
+        let (Some(first), of_rows) =
+            (cases.first(), case_of_row.iter().map(|case| cases[*case as usize]))
+        else {
+            return Ok(self);
+        };
+        let rows = of_rows.clone().fold(0_usize, |rows, case| rows.saturating_add(case.rows()));
+        let afforded = budget.spend_on_table(rows, self.columns.len() + first.columns.len());
+        let largest = || cases.iter().max_by_key(|case| case.rows()).unwrap_or(first);
+        afforded.map_err(|stop| stop.among(self.columns.iter().chain(&largest().columns)))?;
+        if cases.iter().any(|case| case.unsolved > 0.0) {
+            let chances = self.weights.chances();
+            let unsolved =
+                chances.iter().zip(of_rows.clone()).map(|(chance, case)| chance * case.unsolved);
+            self.unsolved += unsolved.sum::<f64>().max(LEAST_CHANCE);
+        }
+        if rows != self.rows() {
+            let mut origins = Vec::with_capacity(rows);
+            of_rows
+                .clone()
+                .zip(0..)
+                .for_each(|(case, row)| origins.extend(std::iter::repeat_n(row, case.rows())));
+            self.columns.iter_mut().for_each(|(_, column)| *column = picked(column, &origins));
+        }
+        for (position, (reg, _)) in first.columns.iter().enumerate() {
+            let mut column = Vec::with_capacity(rows);
+            of_rows.clone().for_each(|case| column.extend_from_slice(&case.columns[position].1));
+            self.columns.push((*reg, column));
+        }
+        let weights: Vec<&Weights> = cases.iter().map(|case| &case.weights).collect();
+        Ok(Self { weights: self.weights.mixed(case_of_row, &weights, cancels, budget), ..self })
+    }
+
+    /// The memory that it takes, in values.
+    pub fn size(&self) -> usize {
+        self.rows() * self.columns.len() + self.weights.size()
+    }
+
     /// Adds the rows of a factor over the same registers, for other trials.
-    pub fn append(&mut self, other: Self, budget: &mut Budget) -> Result<(), Failure> {
+    pub fn append(&mut self, other: Self, budget: &mut Budget) -> Result<(), Stop> {
         budget.spend(other.rows() * (other.columns.len() + 2))?;
-        budget.check_table(self.rows() + other.rows(), self.columns.len())?;
+        let afforded = budget.check_table(self.rows() + other.rows(), self.columns.len());
+        afforded.map_err(|stop| stop.among(&self.columns))?;
         for (reg, column) in &mut self.columns {
             column.extend_from_slice(other.column(*reg).expect("both have the same registers"));
         }
-        self.weights.append(other.weights);
+        self.weights.append(other.weights, budget);
         (self.unsolved, self.unmerged) = (self.unsolved + other.unsolved, true);
         Ok(())
     }

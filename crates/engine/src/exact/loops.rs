@@ -1,37 +1,29 @@
-//! Loops: pass by pass, the trials that leave are set aside, until none or next to none is left.
+//! Loops that are followed pass by pass: the trials that leave are set aside, until none or next to
+//! none is left. That is for those that count their passes, and for those that no chain can solve.
 
 use super::budget::Budget;
+use super::chain::{Setback, never_ends};
+use super::exits::Exited;
 use super::factor::Factor;
 use super::schedule::ScheduledLoop;
-use super::solution::Failure;
 use super::solver::Solver;
 use super::state::{STEP_OVERHEAD, State};
-use crate::plan::{Operand, Reg};
+use super::stop::Stop;
+use crate::plan::Reg;
 use oddsmith_language::rule::Fault;
-use oddsmith_model::{Error, limits, words};
+use oddsmith_model::{limits, words};
 
 /// Even a loop that is sure to end is not followed below what a float can hold.
 const LEAST_CHANCE: f64 = 1e-290;
 /// If less than this share leaves or moves in a pass, no trial could end within the pass limit.
 const STANDSTILL: f64 = 1e-12;
 
-/// The trials that have left a loop.
-struct Exited {
-    /// The registers that are still needed after the loop.
-    regs: Vec<Reg>,
-    trials: Option<Factor>,
-    /// Their rows are merged whenever they have doubled.
-    merged_rows: usize,
-    unsolved: f64,
-    passes: u64,
-}
-
 impl Solver<'_> {
     pub(super) fn run_loop(
         &mut self,
         passes: &ScheduledLoop<'_>,
         state: &mut State,
-    ) -> Result<(), Failure> {
+    ) -> Result<(), Stop> {
         let is_read =
             |factor: &mut Factor| passes.inputs.iter().any(|reg| factor.column(*reg).is_some());
         let constants = passes
@@ -53,18 +45,19 @@ impl Solver<'_> {
         let regs = present.filter(is_needed).chain(results).collect();
         inside.copy(&firsts, self.budget)?;
 
-        let mut exited = Exited { regs, trials: None, merged_rows: 1024, unsolved: 0.0, passes: 0 };
-        let remaining =
-            self.follow(passes, inside, &mut exited).map_err(|failure| match failure {
-                Failure::OverBudget(None) if exited.passes > 1_000 && !passes.step.bounded => {
-                    Failure::OverBudget(Some(format!(
+        let mut exited = Exited::new(regs);
+        let remaining = self.finish_loop(passes, inside, &mut exited).map_err(|stop| {
+            stop.noting(|overrun| {
+                if overrun.remark.is_none() && exited.passes > 1_000 && !passes.step.bounded {
+                    overrun.may_never_end = true;
+                    overrun.remark = Some(format!(
                         "the loop at {:?} was still running after {} passes, and may never end",
                         passes.step.span,
                         words::thousands(exited.passes)
-                    )))
+                    ));
                 }
-                failure => failure,
-            })?;
+            })
+        })?;
         match (exited.trials.is_some(), remaining) {
             // All trials left together, so what was independent still is.
             (false, Some(mut inside)) => {
@@ -88,20 +81,58 @@ impl Solver<'_> {
         Ok(())
     }
 
-    /// Runs passes. Returns the last trials, if they all leave at once.
+    /// Returns the last trials, if they all leave at once.
+    fn finish_loop(
+        &mut self,
+        passes: &ScheduledLoop<'_>,
+        mut inside: State,
+        exited: &mut Exited,
+    ) -> Result<Option<State>, Stop> {
+        if !exited.split_off(&mut inside, passes.step.live, self.budget)? {
+            return Ok(Some(inside));
+        }
+        inside.forget(&passes.only_at_start);
+        if passes.is_in_lockstep || self.unchained.contains(&passes.id) {
+            return self.follow(passes, inside, exited);
+        }
+        let reserved = self.budget.reserve(0.25);
+        let solved = self.solve_chain(passes, &inside, &exited.regs);
+        self.budget.refund(reserved);
+        let setback = match solved {
+            Ok(trials) => {
+                let mut solved = State { factors: vec![trials], ..State::default() };
+                return exited.add(&mut solved, self.budget).map(|()| None);
+            }
+            Err(Setback::Final(stop)) => return Err(stop),
+            Err(Setback::Passing(stop)) if self.depth.tolerance == 0.0 && !passes.step.bounded => {
+                return Err(stop);
+            }
+            Err(Setback::Passing(stop)) => stop,
+        };
+        self.unchained.push(passes.id);
+        if passes.step.bounded {
+            return self.follow(passes, inside, exited);
+        }
+        // Some trials will be left, so there will be no fractions.
+        let long_work = self.budget.swap_long_work(0);
+        let followed = self.follow(passes, inside, exited);
+        self.budget.swap_long_work(long_work);
+        followed.map_err(|stop| match (stop, setback) {
+            (Stop::OverBudget(_), fault @ Stop::Fault(_)) => fault,
+            (stop, _) => stop,
+        })
+    }
+
+    /// Runs passes.
     fn follow(
         &mut self,
         passes: &ScheduledLoop<'_>,
         mut inside: State,
         exited: &mut Exited,
-    ) -> Result<Option<State>, Failure> {
+    ) -> Result<Option<State>, Stop> {
         let step = passes.step;
         let nexts: Vec<_> =
             step.carried.iter().map(|carried| (carried.reg, carried.next)).collect();
-        if !exited.split_off(&mut inside, step.live, self.budget)? {
-            return Ok(Some(inside));
-        }
-        inside.forget(&passes.only_at_start);
         let (entering, mut watch) = (inside.total(), CycleDetector::default());
         let negligible = if step.bounded {
             LEAST_CHANCE
@@ -122,20 +153,11 @@ impl Solver<'_> {
             if !step.bounded
                 && watch.sees_cycle(&inside, &passes.control, remaining, self.budget)?
             {
-                let share = if remaining / entering > 0.9999 {
-                    "all".into()
-                } else {
-                    format!("{:.3e}", remaining / entering)
-                };
-                let error = Error::at(&step.span, "this loop may never end")
-                    .note(format!("the share of its trials that stay in it for good: {share}"));
-                return Err(Failure::Fault(
-                    error.help("make sure that it can always end, or cap it with a counter"),
-                ));
+                return Err(Stop::Fault(never_ends(&step.span, remaining / entering)));
             }
             exited.passes += 1;
             if exited.passes * step.weight > limits::PASSES {
-                return Err(Failure::Fault(Fault::TooManyPasses.error(&step.span, &[])));
+                return Err(Stop::Fault(Fault::TooManyPasses.error(&step.span, &[])));
             }
             self.budget.spend(STEP_OVERHEAD)?;
             inside.forget(&passes.only_in_head);
@@ -150,7 +172,7 @@ impl Solver<'_> {
 
 impl State {
     /// Merges each factor, and joins those that hold nothing but a total, so that they do not pile up.
-    fn gather_totals(&mut self, budget: &mut Budget) -> Result<(), Failure> {
+    fn gather_totals(&mut self, budget: &mut Budget) -> Result<(), Stop> {
         self.factors.iter_mut().try_for_each(|factor| factor.merge(budget))?;
         let totals: Vec<Factor> =
             self.factors.extract_if(.., |factor| factor.columns.is_empty()).collect();
@@ -159,56 +181,6 @@ impl State {
             self.factors.push(totals.into_iter().try_fold(Factor::certain(), join)?);
         }
         Ok(())
-    }
-}
-
-impl Exited {
-    fn add(&mut self, state: &mut State, budget: &mut Budget) -> Result<(), Failure> {
-        self.unsolved += state
-            .factors
-            .iter_mut()
-            .map(|factor| std::mem::take(&mut factor.unsolved))
-            .sum::<f64>();
-        let leaving = state.joined(&self.regs, budget)?;
-        let Some(trials) = &mut self.trials else {
-            self.trials = Some(leaving);
-            return Ok(());
-        };
-        trials.append(leaving, budget)?;
-        if trials.rows() > 2 * self.merged_rows {
-            trials.merge(budget)?;
-            self.merged_rows = self.merged_rows.max(trials.rows());
-        }
-        Ok(())
-    }
-
-    /// Moves out the trials without `stays`, and says whether any remain. If none would, none is
-    /// moved.
-    fn split_off(
-        &mut self,
-        state: &mut State,
-        stays: Operand,
-        budget: &mut Budget,
-    ) -> Result<bool, Failure> {
-        if let Some(stays) = state.fixed(stays) {
-            return Ok(stays != 0);
-        }
-        let factor = state.take([stays], budget)?;
-        budget.spend(factor.rows() * (factor.columns.len() + 2) + 10 * STEP_OVERHEAD)?;
-        let column = state.values(&factor, stays);
-        let (staying, leaving): (Vec<u32>, Vec<u32>) =
-            (0..factor.rows() as u32).partition(|row| column.at(*row as usize) != 0);
-        if staying.is_empty() || leaving.is_empty() {
-            state.factors.push(factor);
-            return Ok(leaving.is_empty());
-        }
-        state.factors.push(factor.of_rows(&leaving));
-        self.add(state, budget)?;
-        state.factors.pop();
-        let mut staying = factor.of_rows(&staying);
-        (staying.partial, staying.unsolved) = (true, 0.0);
-        state.put(staying, 0);
-        Ok(true)
     }
 }
 
@@ -227,7 +199,7 @@ impl CycleDetector {
         control: &[Reg],
         remaining: f64,
         budget: &mut Budget,
-    ) -> Result<bool, Failure> {
+    ) -> Result<bool, Stop> {
         if (std::mem::replace(&mut self.remaining, remaining) - remaining).abs()
             > STANDSTILL * remaining
         {

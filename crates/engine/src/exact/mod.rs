@@ -4,18 +4,29 @@
 //! 36 rows; the dice are then no longer needed, and the rows merge into 11, and after the
 //! comparison into 2. Values that never meet stay in separate factors and never multiply.
 
+mod attempts;
+mod blame;
 mod budget;
+mod cases;
+mod chain;
+mod completion;
 mod deepening;
-mod extended;
+mod die;
+mod draws;
+mod exits;
 mod factor;
 mod loops;
 mod pools;
+mod prepare;
 mod schedule;
 mod solution;
 mod solver;
+mod sources;
 mod state;
+mod stop;
+mod totals;
 mod weights;
 
+pub use attempts::solve;
 pub use budget::Budget;
-pub use deepening::solve;
-pub use solution::{Failure, Solution};
+pub use solution::{Failure, FractionsGiven, Solution};

@@ -6,9 +6,9 @@ use rustc_hash::FxHashMap;
 
 use super::budget::{Budget, saturating_usize};
 use super::factor::Factor;
-use super::solution::Failure;
+use super::stop::Stop;
 use super::weights::Weights;
-use crate::plan::{Binary, Op, Operand, Reg};
+use crate::plan::{Binary, Op, Operand, Range, Reg};
 
 #[derive(Debug, Clone, Default)]
 pub struct State {
@@ -35,6 +35,18 @@ impl Values<'_> {
 }
 
 impl State {
+    /// Cases that are solved together, each as likely as the next. `values` holds them row by row.
+    pub fn of_cases(regs: &[Reg], values: &[i64], cases: usize) -> Self {
+        let column = |(position, reg): (usize, &Reg)| {
+            (*reg, values.iter().skip(position).step_by(regs.len()).copied().collect())
+        };
+        let mut columns = vec![(CASE, (0..cases as i64).collect())];
+        columns.extend(regs.iter().enumerate().map(column));
+        let mut state = Self::default();
+        state.put(Factor::new(columns, Weights::uniform(cases)), 0);
+        state
+    }
+
     pub fn fixed(&self, operand: Operand) -> Option<i64> {
         match operand {
             Operand::Const(value) => Some(value),
@@ -56,7 +68,7 @@ impl State {
         &mut self,
         operands: impl IntoIterator<Item = Operand>,
         budget: &mut Budget,
-    ) -> Result<Factor, Failure> {
+    ) -> Result<Factor, Stop> {
         let mut taken: Option<Factor> = None;
         for reg in operands.into_iter().filter_map(Operand::reg) {
             if let Some(index) = self.factors.iter().position(|factor| factor.column(reg).is_some())
@@ -72,7 +84,7 @@ impl State {
     }
 
     /// The joint distribution of some operands, leaving the state as it is.
-    pub fn marginal(&self, operands: &[Operand], budget: &mut Budget) -> Result<Factor, Failure> {
+    pub fn marginal(&self, operands: &[Operand], budget: &mut Budget) -> Result<Factor, Stop> {
         let wanted = |reg| operands.contains(&Operand::Reg(reg));
         let mut holders =
             self.factors.iter().filter(|factor| factor.columns.iter().any(|(reg, _)| wanted(*reg)));
@@ -82,7 +94,7 @@ impl State {
     }
 
     /// Joins all factors into one, with a column for each of these registers, certain or not.
-    pub fn joined(&self, regs: &[Reg], budget: &mut Budget) -> Result<Factor, Failure> {
+    pub fn joined(&self, regs: &[Reg], budget: &mut Budget) -> Result<Factor, Stop> {
         let certain = regs.iter().filter_map(|reg| Some((*reg, vec![*self.constants.get(reg)?])));
         let start = Factor::new(certain.collect(), Weights::uniform(1));
         self.factors.iter().try_fold(start, |joint, factor| {
@@ -119,19 +131,33 @@ impl State {
     }
 
     /// Runs a step without dice.
-    pub fn compute(&mut self, reg: Reg, op: &Op, budget: &mut Budget) -> Result<(), Failure> {
+    pub fn compute(
+        &mut self,
+        reg: Reg,
+        op: &Op,
+        clamp: Option<Range>,
+        budget: &mut Budget,
+    ) -> Result<(), Stop> {
         // A decided selection does not tie the side not taken to the result.
         if let Op::Select(condition, then, otherwise) = *op
             && let Some(condition) = self.fixed(condition)
         {
             return self.copy(&[(reg, if condition != 0 { then } else { otherwise })], budget);
         }
+        let clamped = |value: i64| clamp.map_or(value, |to| value.clamp(to.low, to.high));
+        if let Op::Binary(binary, a, b) = *op
+            && let Some((a, b)) = self.fixed(a).zip(self.fixed(b))
+        {
+            self.constants.insert(reg, clamped(binary.apply(a, b)));
+            return budget.spend(STEP_OVERHEAD / 2);
+        }
         let mut factor = self.take(op.operands(), budget)?;
         let rows = factor.rows();
-        budget.spend(rows + factor.columns.len() + STEP_OVERHEAD)?;
-        budget.check_table(rows, factor.columns.len() + 1)?;
+        let afforded = budget.spend(rows + factor.columns.len() + STEP_OVERHEAD);
+        let afforded = afforded.and_then(|()| budget.check_table(rows, factor.columns.len() + 1));
+        afforded.map_err(|stop| stop.among(&factor.columns))?;
         let values = |operand| self.values(&factor, operand);
-        let column = match *op {
+        let mut column: Vec<i64> = match *op {
             Op::Binary(binary, a, b) => binary_column(binary, values(a), values(b), rows),
             Op::Select(condition, then, otherwise) => {
                 let (condition, then, otherwise) =
@@ -148,6 +174,9 @@ impl State {
             }
             Op::Roll { .. } | Op::Happens { .. } => unreachable!("dice are rolled by the solver"),
         };
+        if clamp.is_some() {
+            column.iter_mut().for_each(|value| *value = clamped(*value));
+        }
         let new = factor.columns.len();
         factor.columns.push((reg, column));
         self.put(factor, new);
@@ -155,7 +184,7 @@ impl State {
     }
 
     /// Sets registers to other values all at once, so that two can be exchanged.
-    pub fn copy(&mut self, moves: &[(Reg, Operand)], budget: &mut Budget) -> Result<(), Failure> {
+    pub fn copy(&mut self, moves: &[(Reg, Operand)], budget: &mut Budget) -> Result<(), Stop> {
         let constants: Vec<(Reg, i64)> =
             moves.iter().filter_map(|(to, from)| Some((*to, self.fixed(*from)?))).collect();
         let is_target = |reg: Reg| moves.iter().any(|(to, _)| *to == reg);
@@ -173,6 +202,9 @@ impl State {
         Ok(())
     }
 }
+
+/// The register that numbers the cases of a batch.
+pub const CASE: Reg = Reg(u32::MAX);
 
 /// What a step costs however few rows it has.
 pub const STEP_OVERHEAD: usize = 60;

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::binary::Binary;
+use super::origins::Origins;
 use super::range::Range;
 use super::steps::{Op, Operand, Reg, Step};
 
@@ -75,6 +76,7 @@ pub struct Builder {
     computed_order: Vec<Op>,
     /// Counts the operations so far, including those that were undone.
     pub work: u64,
+    pub origins: Origins,
 }
 
 /// A state of the builder that `leave` and `undo` can return to.
@@ -115,6 +117,7 @@ impl Builder {
         self.leave(checkpoint);
         self.steps.truncate(checkpoint.steps);
         self.registers.truncate(checkpoint.registers);
+        self.origins.truncate(checkpoint.registers);
         for guard in &mut self.guards {
             guard.mask = guard
                 .mask

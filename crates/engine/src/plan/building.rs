@@ -18,6 +18,7 @@ impl<'r> Planner<'r> {
         is_unordered: bool,
         span: &'r Span,
     ) -> Result<Symbolic> {
+        let viewed = |list: Symbolic| if is_unordered { list.unordered() } else { list };
         Ok(match build {
             Build::Range(first, last) => {
                 let (first, last) = (self.int(first)?, self.int(last)?);
@@ -25,32 +26,32 @@ impl<'r> Planner<'r> {
             }
             Build::Join(a, b) => {
                 let (a, b) = (self.expression(a)?, self.expression(b)?);
-                self.joined(&a, &b, is_unordered)
+                self.joined(&viewed(a), &viewed(b), is_unordered)
             }
             Build::Repeat { list, times } => {
                 let (list, times) = (self.expression(list)?, self.int(times)?);
-                self.repeated(&list, times, is_unordered)
+                self.repeated(&viewed(list), times, is_unordered)
             }
             Build::Each { slot, source, items, has_dice, .. } => {
                 self.comprehension(*slot, source, items, *has_dice, is_unordered, span)?
             }
             Build::Distinct(list) => {
                 let list = self.expression(list)?;
+                let list = if is_unordered { self.as_pool(&list).unordered() } else { list };
                 self.distinct(&list, is_unordered)
             }
             Build::Without(list, removed) => {
                 let (list, removed) = (self.expression(list)?, self.expression(removed)?);
+                let list = if is_unordered { self.as_pool(&list).unordered() } else { list };
+                let removed = self.as_pool(&removed).unordered();
                 self.without(&list, &removed, is_unordered)
             }
             Build::Roll { count, faces, key } => {
                 let (count, faces) = (self.int(count)?, self.expression(faces)?);
-                self.roll_faces(count, &faces, *key, is_unordered, span)?
+                self.roll_faces(count, &faces.unordered(), *key, is_unordered, span)?
             }
             Build::Draw { cup, count, key } => {
-                let cup = self.expression(cup)?;
-                let count = count.as_ref().map_or(Ok(cup.len()), |count| self.int(count))?;
-                let count = self.checked_count(count, &cup, &Fault::DrawCount);
-                let cup = self.by_kind(&cup);
+                let (count, cup) = self.cup(cup, count.as_ref())?;
                 self.draw(count, &cup, *key, is_unordered, span)?.0
             }
             Build::Deal { count, deck: place, key } => {

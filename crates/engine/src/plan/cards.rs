@@ -9,7 +9,7 @@ use super::lists::{items_of, nth, up_to};
 use super::loops::LoopShape;
 use super::values::{Run, Scaled, Symbolic};
 use oddsmith_language::rule::Fault;
-use oddsmith_language::rule::code::StreamKey;
+use oddsmith_language::rule::code::{Expr, StreamKey};
 use oddsmith_model::{Result, Span, limits};
 
 /// More dice or cards than this are taken in a loop.
@@ -43,6 +43,12 @@ impl<'r> Planner<'r> {
                 self.chosen(&items, run)
             };
             return Ok(Symbolic::list_of(count, (0..count.range.high as u64).map(roll).collect()));
+        }
+        if self.is_for_solver() && ends.iter().all(|end| end.fixed().is_some()) {
+            let rolled =
+                self.counted_pool(count, |planner| Ok(Scaled::whole(roll_run(planner))))?;
+            let run = |run: Run| Run { item: self.chosen(&items, run.item.scalar().int), ..run };
+            return Ok(Symbolic::runs_of(count, rolled.into_iter().map(run).collect()));
         }
         let counts =
             self.repeat_on(count, vec![Int::ZERO; runs.len()], span, &|planner, counts| {
@@ -81,6 +87,17 @@ impl<'r> Planner<'r> {
         Ok(read(self))
     }
 
+    /// How many items are to be drawn, all by default, and what from.
+    pub(super) fn cup(
+        &mut self,
+        cup: &'r Expr,
+        count: Option<&'r Expr>,
+    ) -> Result<(Int, Symbolic)> {
+        let cup = self.expression(cup)?.unordered();
+        let count = count.map_or(Ok(cup.len()), |count| self.int(count))?;
+        Ok((self.checked_count(count, &cup, &Fault::DrawCount), self.by_kind(&cup)))
+    }
+
     /// How many items are to be taken from a list, which must have them.
     pub(super) fn checked_count(&mut self, count: Int, list: &Symbolic, fault: &Fault) -> Int {
         let shown = [count, list.len()].map(|int| Scaled::whole(int).shown());
@@ -98,6 +115,9 @@ impl<'r> Planner<'r> {
         span: &'r Span,
     ) -> Result<(Symbolic, Symbolic)> {
         let (runs, len) = (self.runs(cup), self.builder.current(cup.len()));
+        if self.is_for_solver() && !runs.is_empty() {
+            return self.whole_draw(count, runs, len, is_unordered);
+        }
         let (items, mut ends) = (items_of(&runs), self.ends_of(&runs, len));
         let Some(last) = ends.last_mut() else { return Ok((Symbolic::NOTHING, cup.clone())) };
         *last = len;

@@ -64,7 +64,8 @@ impl<'r> Planner<'r> {
         function: &'r ListFunction,
     ) -> Result<Option<Symbolic>> {
         let ExprKind::Build(build, _) = &list.kind else { return Ok(None) };
-        let Build::Each { slot, source, items, has_dice: true, reads_fixed_item: false } = &**build
+        let Build::Each { slot, source, items, has_dice: true, has_deals, reads_fixed_item: false } =
+            &**build
         else {
             return Ok(None);
         };
@@ -83,17 +84,39 @@ impl<'r> Planner<'r> {
             return Ok(None);
         }
         let (source, total) = (self.source(source)?, self.slots.temporary(Symbolic::NOTHING));
-        self.for_each_item(*slot, &source, &list.span, &|planner| {
-            let (part, so_far) =
-                (planner.of_list(items, function)?, planner.slots.get(total).clone());
-            let both = Symbolic::full_list(vec![so_far, part]);
+        let add = |planner: &mut Self, total: Slot, part: Symbolic| {
+            let both = Symbolic::full_list(vec![planner.slots.get(total).clone(), part]);
             let sum = match function {
                 ListFunction::FieldTotals(_) => planner.applied(&both, function)?,
                 _ => Symbolic::Scalar(planner.sum(&both)),
             };
             planner.slots.assign(total, sum);
             Ok(())
-        })?;
+        };
+        let add_item = |planner: &mut Self, total: Slot| {
+            let part = planner.of_list(items, function)?;
+            add(planner, total, part)
+        };
+        match &source {
+            // Kind by kind, the solver need not hold the whole pool while it goes through it.
+            Source::List(pool)
+                if self.is_for_solver() && !has_deals && pool.unordered().is_runs() =>
+            {
+                for run in self.runs(&pool.unordered()) {
+                    let own = self.slots.temporary(Symbolic::NOTHING);
+                    let shape = LoopShape::uncounted(&list.span, 1);
+                    self.for_loop(shape, Int::ONE, run.count, &|planner, _| {
+                        planner.slots.declare(*slot, run.item.clone());
+                        add_item(planner, own)
+                    })?;
+                    let own = self.slots.get(own).clone();
+                    add(self, total, own)?;
+                }
+            }
+            _ => {
+                self.for_each_item(*slot, &source, &list.span, &|planner| add_item(planner, total))?
+            }
+        }
         Ok(Some(self.slots.get(total).clone()))
     }
 
@@ -106,7 +129,10 @@ impl<'r> Planner<'r> {
         is_unordered: bool,
         span: &'r Span,
     ) -> Result<Symbolic> {
-        let source = self.source(source)?;
+        let source = match self.source(source)? {
+            Source::List(list) if is_unordered && !has_dice => Source::List(list.unordered()),
+            source => source,
+        };
         let is_short = |len: Int| len.range.high <= limits::LIST_LENGTH as i64;
         let list = match &source {
             Source::Range(first, last) => {
@@ -145,12 +171,15 @@ impl<'r> Planner<'r> {
                 planner.slots.declare(slot, run.item.clone());
                 planner.expression(items)
             };
-            let made = self.in_pass(pass as u64, |planner| {
-                planner.branch(present, made, |_| Ok(Symbolic::NOTHING))
+            // The solver can merge kinds only if their counts are just multiplied and added up.
+            let is_scaled = self.is_for_solver() && source.is_runs() && run.item.kind().is_some();
+            let made = self.in_pass(pass as u64, |planner| match is_scaled {
+                true => planner.only_when(present, made),
+                false => planner.branch(present, made, |_| Ok(Symbolic::NOTHING)),
             })?;
             longest = longest.max(made.len().range.high);
             for Run { item, mut count } in self.runs(&made) {
-                if run.count.range.high > 1 {
+                if is_scaled || run.count.range.high > 1 {
                     count = self.builder.binary(Binary::Multiply, count, run.count);
                 }
                 least += count.range.low;
@@ -171,6 +200,10 @@ impl<'r> Planner<'r> {
             self.total_count(runs.iter().map(|run| run.count), most)
         };
         let len = if longest <= 1 { self.no_longer(len, source.len()) } else { len };
+        // The solver's runs of exploding dice have no end, and a part of them needs no more room.
+        if longest <= 1 && self.is_for_solver() && source.is_runs() {
+            return Ok(Symbolic::runs_of(len, runs));
+        }
         Ok(self.new_length(len).map_or(Symbolic::NOTHING, |len| Symbolic::runs_of(len, runs)))
     }
 }

@@ -32,7 +32,49 @@ enum DieFaces {
     Listed(Vec<Number>),
 }
 
-impl Die<'_> {
+/// A die that explodes without limit, as one of the faces that do and one of the others.
+pub struct ExplodingParts<'r> {
+    pub exploding: Die<'r>,
+    pub ending: Die<'r>,
+    /// How many of how many faces explode.
+    pub chance: [i64; 2],
+}
+
+impl<'r> Die<'r> {
+    /// Its faces, if they are few and fixed.
+    fn listed_faces(&self) -> Option<Vec<Number>> {
+        match &self.faces {
+            DieFaces::Sides(sides) => Some(
+                (1..=sides.fixed().filter(|sides| *sides <= LISTED_SIDES)?)
+                    .map(Number::whole)
+                    .collect(),
+            ),
+            DieFaces::Listed(faces) => Some(faces.clone()),
+        }
+    }
+
+    pub fn exploding_parts(&self) -> Option<ExplodingParts<'r>> {
+        let is_plain = self.reroll.is_none() && self.bounds.iter().all(Option::is_none);
+        self.explosion.as_ref().filter(|it| is_plain && self.adds_dice() && it.limit.is_none())?;
+        let (faces, comparison, face) =
+            (self.listed_faces()?, self.exploding.0, self.exploding.1.fixed()?);
+        let (exploding, ending): (Vec<_>, Vec<_>) =
+            faces.iter().partition(|it| comparison.holds((*it).cmp(&face)));
+        let chance = [exploding.len(), faces.len()].map(|count| count as i64);
+        let part = |faces: Vec<Number>| {
+            let spread = faces.iter().max()?.minus(*faces.iter().min()?)?;
+            let is_narrow = faces.iter().all(|it| it.denominator() == 1)
+                && spread <= Number::whole(LISTED_SIDES);
+            is_narrow.then_some(Die {
+                faces: DieFaces::Listed(faces),
+                reroll: None,
+                explosion: None,
+                ..*self
+            })
+        };
+        Some(ExplodingParts { exploding: part(exploding)?, ending: part(ending)?, chance })
+    }
+
     /// At least the chance that a roll explodes.
     pub fn chance_to_explode(&self) -> f64 {
         let (comparison, face) = self.exploding;
@@ -219,12 +261,7 @@ impl<'r> Planner<'r> {
 fn clear_faces(die: &Die<'_>) -> Option<Vec<Number>> {
     let reroll = die.reroll.as_ref().filter(|reroll| reroll.until_clear)?;
     let threshold = reroll.threshold.fixed()?;
-    let mut faces = match &die.faces {
-        DieFaces::Sides(sides) => {
-            (1..=sides.fixed().filter(|sides| *sides <= LISTED_SIDES)?).map(Number::whole).collect()
-        }
-        DieFaces::Listed(faces) => faces.clone(),
-    };
+    let mut faces = die.listed_faces()?;
     faces.retain(|face| !reroll.comparison.holds(face.cmp(&threshold)));
     (!faces.is_empty()).then_some(faces)
 }

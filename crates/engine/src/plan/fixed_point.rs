@@ -14,6 +14,8 @@ use oddsmith_language::rule::code::Slot;
 use oddsmith_model::{Error, ErrorCode, Result, Span, limits};
 
 const NARROWINGS: usize = 3;
+/// Few enough passes that a counter of them, and one of small amounts, cannot overflow.
+const LONG_LOOP: u64 = 1 << 44;
 
 /// A slot that the loop changes.
 struct LoopVariable {
@@ -84,7 +86,7 @@ impl<'r> Planner<'r> {
         let RolledLoop { span, counted, most_passes, fixed, condition, body } = *rolled;
         let (slots, stride) = (self.slots.checkpoint(), self.stride());
         self.site = span;
-        let (entered, results) = self.enter_loop(variables);
+        let (entered, results) = self.enter_loop(variables, span);
         let start = self.builder.checkpoint();
         let guards = std::mem::take(&mut self.builder.guards);
         let outer_passes = std::mem::take(&mut self.unrolled_passes);
@@ -103,6 +105,7 @@ impl<'r> Planner<'r> {
         let most = match most_passes {
             most if !counted || most <= limits::PASSES => most,
             _ if let Pools::ShortLoops(passes) = self.pools => passes,
+            _ if matches!(self.pools, Pools::Whole(guesses) if guesses.has_long_loops) => LONG_LOOP,
             _ => limits::PASSES + 1,
         };
         let (mut effects, mut carried) = (Vec::new(), Vec::new());
@@ -147,6 +150,7 @@ impl<'r> Planner<'r> {
     fn enter_loop(
         &mut self,
         variables: &mut [LoopVariable],
+        span: &Span,
     ) -> (Vec<Vec<Entered>>, Vec<(Slot, Symbolic)>) {
         let (mut all, mut results) = (Vec::new(), Vec::new());
         for LoopVariable { slot, layout, invariants } in variables {
@@ -168,6 +172,7 @@ impl<'r> Planner<'r> {
             };
             let entered: Vec<Entered> = firsts.into_iter().zip(&*invariants).map(enter).collect();
             let value = layout.value(&entered.iter().map(|part| part.current).collect::<Vec<_>>());
+            self.claim_registers(span, self.builder.origins.name_of(*slot).as_ref());
             self.slots.assign(*slot, value.clone());
             results.push((*slot, value));
             all.push(entered);

@@ -8,10 +8,11 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::Planner;
+use super::binary::Binary;
 use super::builder::Int;
 use super::invariant::Invariant;
 use super::kinds::candidates;
-use super::lists::up_to;
+use super::lists::{nth, up_to};
 use super::merging::constants_behind;
 use super::values::{Fields, Run, Scaled, Symbolic};
 use oddsmith_language::rule::Fault;
@@ -231,24 +232,45 @@ impl Planner<'_> {
     pub(super) fn parts(&mut self, value: &Symbolic, layout: &Layout) -> Vec<Option<Scaled>> {
         let mut parts = vec![None; layout.parts];
         self.builder.work += layout.parts as u64;
-        self.spread(value, &layout.shape, &mut parts);
+        self.spread(value, &layout.shape, Int::TRUE, &mut parts);
         parts
     }
 
-    fn spread(&mut self, value: &Symbolic, shape: &Shape, parts: &mut [Option<Scaled>]) {
+    /// The solver's states must not differ in junk, so a part is blanked unless it `is_there`.
+    fn spread(
+        &mut self,
+        value: &Symbolic,
+        shape: &Shape,
+        is_there: Int,
+        parts: &mut [Option<Scaled>],
+    ) {
+        let blanked = |planner: &mut Self, int: Int| {
+            planner.builder.select(
+                is_there,
+                int,
+                Int::constant(0.clamp(int.range.low, int.range.high)),
+            )
+        };
         match shape {
             Shape::Unknown => {}
-            Shape::Scalar(part) => parts[*part] = Some(value.scalar()),
+            Shape::Scalar(part) => {
+                parts[*part] =
+                    Some(Scaled { int: blanked(self, value.scalar().int), ..value.scalar() })
+            }
             Shape::Record { fields, .. } => fields
                 .iter()
-                .for_each(|(name, shape)| self.spread(&value.field(name), shape, parts)),
+                .for_each(|(name, shape)| self.spread(&value.field(name), shape, is_there, parts)),
             Shape::List { len, items, .. } => {
                 let list = self.carried_list(value);
-                parts[*len] = Some(Scaled::whole(list.len()));
-                list.items()
-                    .iter()
-                    .zip(items)
-                    .for_each(|(item, shape)| self.spread(item, shape, parts));
+                let length = blanked(self, list.len());
+                parts[*len] = Some(Scaled::whole(length));
+                for (position, (item, shape)) in list.items().iter().zip(items).enumerate() {
+                    let is_there = match self.is_for_solver() {
+                        true => self.builder.binary(Binary::AtMost, nth(position), length),
+                        false => Int::TRUE,
+                    };
+                    self.spread(item, shape, is_there, parts);
+                }
             }
             Shape::Multiset { len, places, .. } => {
                 parts[*len] = Some(Scaled::whole(value.len()));

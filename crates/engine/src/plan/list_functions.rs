@@ -11,7 +11,9 @@ use super::lists::{nth, up_to};
 use super::range::Range;
 use super::values::{Fraction, Run, Scaled, Symbolic};
 use oddsmith_language::rule::Fault;
-use oddsmith_language::rule::code::{Comparison, Expr, ListFunction, Operator, StreamKey};
+use oddsmith_language::rule::code::{
+    Comparison, Expr, ExprKind, ListFunction, Operator, StreamKey,
+};
 use oddsmith_model::{Number, Result, limits};
 
 impl<'r> Planner<'r> {
@@ -21,6 +23,11 @@ impl<'r> Planner<'r> {
         list: &'r Expr,
         function: &'r ListFunction,
     ) -> Result<Symbolic> {
+        if let ExprKind::Read(slot) = list.kind
+            && self.shuffles.has(slot)
+        {
+            return Ok(self.slots.get(slot).clone());
+        }
         if let Some(total) = self.fused(list, function)? {
             return Ok(total);
         }
@@ -33,6 +40,14 @@ impl<'r> Planner<'r> {
         list: &Symbolic,
         function: &'r ListFunction,
     ) -> Result<Symbolic> {
+        let list = &match function {
+            ListFunction::Position(_) | ListFunction::Pick(_) | ListFunction::Slice(_) => {
+                list.clone()
+            }
+            ListFunction::Sorted | ListFunction::Extremes { .. } => self.as_pool(list),
+            ListFunction::Sets | ListFunction::Straight => self.as_pool(list).unordered(),
+            _ => list.unordered(),
+        };
         Ok(match function {
             ListFunction::Len => Symbolic::whole(list.len()),
             ListFunction::Fold(Operator::Add) => Symbolic::Scalar(self.sum(list)),
@@ -71,6 +86,14 @@ impl<'r> Planner<'r> {
             planner.arithmetic(Operator::Multiply, number, Scaled::whole(count))
         };
         match number.fixed() {
+            // The solver can merge kinds only if their counts are just added up.
+            Some(_)
+                if self.is_for_solver()
+                    && count.range.high == 1
+                    && number.int.range.high.abs() < 1 << 32 =>
+            {
+                product(self)
+            }
             _ if count.range.high == 1 => self.if_present(count, Scaled::ZERO, |_| number),
             Some(_) => product(self),
             None => self.if_present(count, Scaled::ZERO, product),
@@ -185,6 +208,9 @@ impl<'r> Planner<'r> {
     }
 
     pub(super) fn sorted(&mut self, list: &Symbolic) -> Symbolic {
+        if list.as_sorted().is_some() {
+            return list.clone();
+        }
         let (mut runs, len) = (self.runs(list), list.len());
         let is_long = runs.len().max(len.range.high as usize) > limits::LIST_LENGTH;
         let is_constant = runs.iter().all(|run| run.item.kind().is_some());
@@ -198,13 +224,24 @@ impl<'r> Planner<'r> {
         let list = self.item_by_item(list);
         let len = self.checked_length(list.len(), limits::LIST_LENGTH, Fault::ListTooLong);
         runs = self.runs(&Symbolic::list_of(len, list.items().to_vec()));
-        Symbolic::numbers_of(len, self.ranked(&runs, runs.len(), true))
+        let ranked = self.ranked(&runs, runs.len(), true);
+        self.sorted_from(len, ranked, list)
     }
 
-    fn extremes(&mut self, list: &Symbolic, count: Int, highest: bool) -> Symbolic {
+    fn sorted_from(&self, len: Int, ranked: Vec<Scaled>, unordered: Symbolic) -> Symbolic {
+        match self.is_for_solver() {
+            true => Symbolic::sorted_of(len, ranked, Some(unordered)),
+            false => Symbolic::numbers_of(len, ranked),
+        }
+    }
+
+    pub(super) fn extremes(&mut self, list: &Symbolic, count: Int, highest: bool) -> Symbolic {
         let len = list.len();
         let count = self.builder.binary(Binary::Min, count, len);
-        if list.is_runs() || count.range.high > limits::LIST_LENGTH as i64 {
+        let is_at_hand =
+            list.as_sorted().is_some() && (highest || len.fixed().and(count.fixed()).is_some());
+        let list = &if is_at_hand { list.clone() } else { list.unordered() };
+        if is_at_hand || list.is_runs() || count.range.high > limits::LIST_LENGTH as i64 {
             let skipped =
                 if highest { Int::ZERO } else { self.builder.binary(Binary::Subtract, len, count) };
             let sorted = self.sorted(list);
@@ -245,10 +282,11 @@ impl<'r> Planner<'r> {
     /// So many items from behind those that are skipped. The list has them all.
     fn slice(&mut self, list: &Symbolic, skipped: Int, count: Int) -> Symbolic {
         if !list.is_runs() {
+            let (near, skipped) = self.moved_up(list.items(), skipped, count);
             let mut items = Vec::new();
             while (items.len() as i64) < count.range.high && !self.is_too_large() {
                 let position = self.builder.binary(Binary::Add, skipped, nth(items.len()));
-                items.push(self.chosen(list.items(), position));
+                items.push(self.chosen(&near, position));
             }
             return Symbolic::list_of(count, items);
         }
@@ -266,6 +304,29 @@ impl<'r> Planner<'r> {
             Run { count: own.within(up_to(run.count.range.high)), ..run }
         };
         Symbolic::runs_of(count, runs.into_iter().zip(ends).map(part).collect())
+    }
+
+    /// The items with most of the skipped ones gone, and how many are still to skip. Moving them by
+    /// halves, as a barrel shifter does, takes far fewer steps than choosing each among all.
+    fn moved_up(&mut self, items: &[Symbolic], skipped: Int, count: Int) -> (Vec<Symbolic>, Int) {
+        let (mut items, mut skipped) =
+            (items.to_vec(), self.builder.current(skipped).within(up_to(items.len() as i64)));
+        let is_worth_it = count.range.high > 4 && items.iter().any(|item| item.kind().is_none());
+        while is_worth_it && skipped.range.size() > 2 && !self.is_too_large() {
+            let (low, half) = (skipped.range.low, skipped.range.size().div_ceil(2) as i64);
+            let is_far = self.builder.binary(Binary::AtMost, Int::constant(low + half), skipped);
+            items.truncate((skipped.range.high + count.range.high) as usize);
+            for position in 0..items.len().saturating_sub(half as usize) {
+                items[position] =
+                    self.merged(is_far, &items[position + half as usize], &items[position]);
+            }
+            let step = self.builder.select(is_far, Int::constant(half), Int::ZERO);
+            skipped = self
+                .builder
+                .binary(Binary::Subtract, skipped, step)
+                .within(Range { low, high: low + half - 1 });
+        }
+        (items, skipped)
     }
 
     fn sets(&mut self, list: &Symbolic) -> Symbolic {
@@ -286,11 +347,15 @@ impl<'r> Planner<'r> {
             runs.iter().zip(before).zip(after.into_iter().rev()).map(size).collect();
         let are_sets: Vec<Int> =
             sizes.iter().map(|size| self.is_present(size.item.scalar().int)).collect();
-        let count = self.total_count(are_sets, len).within(Range::at_least(len.range.low.min(1)));
-        Symbolic::numbers_of(count, self.ranked(&sizes, count.range.high as usize, true))
+        let count = self
+            .total_count(are_sets.iter().copied(), len)
+            .within(Range::at_least(len.range.low.min(1)));
+        let ranked = self.ranked(&sizes, count.range.high as usize, true);
+        let sets = sizes.into_iter().zip(are_sets).map(|(size, count)| Run { count, ..size });
+        self.sorted_from(count, ranked, Symbolic::runs_of(count, sets.collect()))
     }
 
-    /// From the lowest number up, each gets the length of the run of numbers that ends in it.
+    /// From one end, each number gets the length of the run of numbers that ends in it.
     fn straight(&mut self, list: &Symbolic) -> Int {
         let (mut lengths, mut longest) = (Vec::<(Run, Int)>::new(), Int::ZERO);
         let mut by_number = FxHashMap::default();
@@ -301,15 +366,20 @@ impl<'r> Planner<'r> {
                 (self.runs(&sorted), false)
             }
         };
+        // In the order that they come in, the solver can forget each count before it takes the next.
+        let number = |run: &Run| run.item.scalar().fixed();
+        let falls = is_tallied && runs.first().map(number) > runs.last().map(number);
         if is_tallied {
-            runs.sort_by_key(|run| run.item.scalar().fixed())
-        } else {
+            runs.sort_by_key(number)
+        }
+        if falls || !is_tallied {
             runs.reverse()
         }
+        let step = Scaled::whole(Int::constant(if falls { -1 } else { 1 }));
         for run in runs {
-            let (number, one) = (run.item.scalar(), Scaled::whole(Int::ONE));
+            let number = run.item.scalar();
             let length = self.if_present(run.count, Scaled::ZERO, |planner| {
-                let below = planner.arithmetic(Operator::Subtract, number, one);
+                let below = planner.arithmetic(Operator::Subtract, number, step);
                 let mut length = by_number.get(&below.fixed()).copied().unwrap_or(Int::ZERO);
                 for (lower, reached) in &lengths {
                     let adjoins = planner

@@ -7,7 +7,7 @@ use super::range::Range;
 use super::values::{Run, Scaled, Symbolic};
 use oddsmith_language::rule::Fault;
 use oddsmith_language::rule::code::Expr;
-use oddsmith_model::{Result, limits};
+use oddsmith_model::{Result, Span, limits};
 
 /// Up to so many runs, each item is sought among them all.
 const FEW_RUNS: usize = 8;
@@ -23,12 +23,16 @@ pub fn up_to(most: i64) -> Range {
 impl<'r> Planner<'r> {
     /// A checked index into the list, from 1.
     pub(super) fn position(&mut self, index: &'r Expr, list: &Symbolic) -> Result<Int> {
-        let (position, len) = (self.int(index)?, list.len());
-        let outer = std::mem::replace(&mut self.site, &index.span);
+        let position = self.int(index)?;
+        self.check_position(position, list.len(), &index.span);
+        Ok(position)
+    }
+
+    pub(super) fn check_position(&mut self, position: Int, len: Int, span: &'r Span) {
+        let outer = std::mem::replace(&mut self.site, span);
         let shown = [position, len].map(|int| Scaled::whole(int).shown());
         self.check_within(position, Int::ONE, len, &Fault::Index, &shown);
         self.site = outer;
-        Ok(position)
     }
 
     /// The item at a position from 1. Outside the list it is junk.

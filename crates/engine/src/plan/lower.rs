@@ -9,7 +9,7 @@ use super::steps::Shown;
 use super::values::{Fraction, Scaled, Symbolic};
 use oddsmith_language::rule::Fault;
 use oddsmith_language::rule::code::{
-    Comparison, Expr, ExprKind, Operator, Quotient, Slot, Statement, StatementKind,
+    Comparison, Expr, ExprKind, Operator, Place, Quotient, Slot, Statement, StatementKind,
 };
 use oddsmith_model::{Error, ErrorCode, Result, Span, Value, limits};
 
@@ -25,14 +25,30 @@ impl<'r> Planner<'r> {
     }
 
     fn statement(&mut self, Statement { kind, span }: &'r Statement) -> Result<()> {
+        let variable = match kind {
+            StatementKind::Declare { slot, name, .. }
+            | StatementKind::Assign { place: Place { slot, name, .. }, .. }
+                if self.is_for_solver() =>
+            {
+                name.as_ref().inspect(|name| self.builder.origins.name(*slot, name))
+            }
+            _ => None,
+        };
         match kind {
+            StatementKind::Declare { slot, value, .. } if self.shuffles.has(*slot) => {
+                self.declare_shuffle(*slot, value)?
+            }
+            StatementKind::Assign { place, value } if self.shuffles.has(place.slot) => {
+                self.reshuffle(place.slot, value)?
+            }
             StatementKind::Declare { slot, value, when, .. } => {
                 let when = when.map_or(Int::TRUE, |when| self.slots.scalar(when).int);
                 let value = self.only_when(when, |planner| planner.expression(value))?;
-                self.slots.declare(*slot, value);
+                self.slots.declare(*slot, self.as_held_in(*slot, value));
             }
             StatementKind::Assign { place, value } => {
                 let value = self.expression(value)?;
+                let value = self.as_held_in(place.slot, value);
                 self.site = span;
                 self.write(place, value)?;
             }
@@ -53,6 +69,9 @@ impl<'r> Planner<'r> {
                     }
                 };
                 self.branch(condition, side(then), side(otherwise))?;
+            }
+            StatementKind::While { condition, body } if self.shuffles.has_any() => {
+                self.while_reading(span, condition, body)?
             }
             StatementKind::While { condition, body } => {
                 self.while_loop(span, &|planner| planner.int(condition), &|planner| {
@@ -86,7 +105,12 @@ impl<'r> Planner<'r> {
                 self.check(ok, || fault.clone(), &shown);
             }
         }
+        self.claim_registers(span, variable);
         self.within_limits()
+    }
+
+    fn as_held_in(&self, slot: Slot, value: Symbolic) -> Symbolic {
+        if self.is_unordered(slot) { value.unordered() } else { value }
     }
 
     /// Whether a flag, if there is one, is not set.
@@ -235,6 +259,12 @@ impl<'r> Planner<'r> {
             ExprKind::List(items) => Symbolic::full_list(
                 items.iter().map(|item| self.expression(item)).collect::<Result<_>>()?,
             ),
+            ExprKind::Index(list, index)
+                if let ExprKind::Read(slot) = list.kind
+                    && self.shuffles.has(slot) =>
+            {
+                self.read_card(slot, index)?
+            }
             ExprKind::Index(list, index) => {
                 let list = self.expression(list)?;
                 let position = self.position(index, &list)?;

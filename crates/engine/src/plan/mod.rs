@@ -28,14 +28,17 @@ mod loops;
 mod lower;
 mod merging;
 mod numbers;
+mod origins;
 mod places;
 mod pools;
 mod prune;
 mod range;
 mod reach;
+mod shuffles;
 mod steps;
 mod tables;
 mod values;
+mod whole;
 
 use std::sync::Arc;
 
@@ -48,8 +51,12 @@ use values::{Scaled, Symbolic};
 
 pub(crate) use binary::Binary;
 pub use equivalence::are_equivalent;
+pub(crate) use equivalence::are_rolled_alike;
 pub use list_code::ListCode;
+pub(crate) use origins::Origin;
+pub(crate) use prune::{drop_dead_steps, needed_for};
 pub(crate) use range::Range;
+pub use shuffles::Reading;
 pub(crate) use steps::*;
 pub use steps::{Operand, Plan, Record};
 
@@ -58,12 +65,20 @@ pub use steps::{Operand, Plan, Record};
 pub enum Pools {
     /// Die by die, for the kernel.
     Rolled,
-    /// As one `Pool` step where possible, for the exact solver's closed forms.
-    Whole,
+    /// As one `Pool` or `Deal` step where possible, for the exact solver.
+    Whole(Guesses),
     /// Die by die, and with endless loops taken to make so many passes. Only its ranges are of use.
     ShortLoops(u64),
     /// Likewise, with just the first passes of each long loop, one by one.
     FewPasses,
+}
+
+/// What the solver hopes of a rule. It plans again if it finds otherwise.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Guesses {
+    pub shuffles: Reading,
+    /// Some trials are likely to go past the limit on passes, so no range may rest on that.
+    pub has_long_loops: bool,
 }
 
 /// Builds a plan: one or more trials, each followed by what to record of it.
@@ -87,6 +102,7 @@ pub struct Planner<'r> {
     records: Vec<Record>,
     pairs: Vec<RecordPair>,
     has_open_list: bool,
+    shuffles: shuffles::Shuffles,
 }
 
 /// Plans one trial that records every output.
@@ -115,6 +131,7 @@ impl<'r> Planner<'r> {
             records: Vec::new(),
             pairs: Vec::new(),
             has_open_list: false,
+            shuffles: shuffles::Shuffles::of(rule, pools),
         };
         planner.trial(rule, cell)?;
         Ok(planner)
@@ -140,7 +157,8 @@ impl<'r> Planner<'r> {
                 Ok(Symbolic::whole(number))
             })?;
         }
-        let record = self.record(value.scalar(), when, false);
+        self.claim_registers(&output.name, Some(&output.name));
+        let record = self.record(value.scalar(), when, None);
         self.records[record].list = list;
         self.within_limits()
     }
@@ -150,10 +168,22 @@ impl<'r> Planner<'r> {
         let when = term.when.as_ref().map_or(Ok(Int::TRUE), |when| self.int(when))?;
         let value = self.only_when(when, |planner| planner.expression(&term.value))?;
         self.within_limits()?;
-        Ok(self.record(value.scalar(), when, term.is_chance))
+        self.claim_registers(&term.span, None);
+        Ok(self.record(value.scalar(), when, Some(term)))
     }
 
-    fn record(&mut self, value: Scaled, when: Int, is_chance_term: bool) -> usize {
+    fn is_for_solver(&self) -> bool {
+        matches!(self.pools, Pools::Whole(_))
+    }
+
+    fn claim_registers(&mut self, statement: &Span, variable: Option<&Span>) {
+        if self.is_for_solver() {
+            let origin = Origin { statement: statement.clone(), variable: variable.cloned() };
+            self.builder.origins.claim(self.builder.registers.len(), origin);
+        }
+    }
+
+    fn record(&mut self, value: Scaled, when: Int, term: Option<&Term>) -> usize {
         let (int, when) = (self.builder.current(value.int), self.builder.current(when));
         self.records.push(Record {
             value: int.operand,
@@ -161,7 +191,8 @@ impl<'r> Planner<'r> {
             reach: int.range,
             scale: value.scale,
             when: when.operand,
-            is_chance_term,
+            is_term: term.is_some(),
+            is_chance_term: term.is_some_and(|term| term.is_chance),
             list: None,
         });
         self.records.len() - 1
@@ -186,7 +217,8 @@ impl<'r> Planner<'r> {
     pub fn finish(self) -> Plan {
         let Self { builder, records, pairs, labels, has_open_list, .. } = self;
         let ranges = builder.registers.iter().map(|register| register.range).collect();
-        let mut plan = Plan { steps: builder.steps, ranges, records, pairs, labels, has_open_list };
+        let (steps, origins) = (builder.steps, builder.origins);
+        let mut plan = Plan { steps, ranges, records, pairs, labels, has_open_list, origins };
         prune::drop_dead_steps(&mut plan);
         plan
     }

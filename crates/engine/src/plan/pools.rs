@@ -1,16 +1,15 @@
 //! Dice terms: how many dice there are, which are kept, and what is made of them.
 
+use super::Planner;
 use super::binary::Binary;
 use super::builder::Int;
-use super::dice::Die;
+use super::dice::{Die, ExplodingParts};
 use super::kinds::LISTED_KINDS;
 use super::loops::LoopShape;
 use super::range::Range;
-use super::steps::{Op, Operand, Pool, PoolResult, Step};
-use super::values::{Scaled, Symbolic};
-use super::{Planner, Pools};
+use super::values::{Fraction, Scaled, Symbolic};
 use oddsmith_language::rule::Fault;
-use oddsmith_language::rule::code::{self, Aggregate, Operator, Selection};
+use oddsmith_language::rule::code::{self, Aggregate, Operator, Selection, StreamKey};
 use oddsmith_model::{Result, Span, limits};
 
 const UNROLL_POOL: u64 = 16;
@@ -41,10 +40,16 @@ impl<'r> Planner<'r> {
         let term = DiceTerm { count: self.builder.current(count), die, selection, aggregate };
         let is_ranked = term.selection.is_some() || matches!(aggregate, Aggregate::Sorted);
         let grows = term.die.adds_dice();
+        if self.is_for_solver()
+            && is_ranked
+            && let Some(parts) = term.die.exploding_parts()
+        {
+            return self.exploding_pool(&term, parts);
+        }
         if self.is_tallied(&term)? {
             return self.tallied_pool(&term);
         }
-        if self.pools == Pools::Whole && term.count.range.high > 1 && !(is_ranked && grows) {
+        if self.is_for_solver() && term.count.range.high > 1 && !(is_ranked && grows) {
             let checkpoint = self.builder.checkpoint();
             match self.whole_pool(&term, is_ranked)? {
                 Some(value) => return Ok(value),
@@ -62,7 +67,7 @@ impl<'r> Planner<'r> {
     fn is_tallied(&mut self, term: &DiceTerm<'r>) -> Result<bool> {
         let Range { low, high } = term.count.range;
         // A count without an end of its own is seldom large, and the solver has a closed form for that.
-        let is_open = self.pools == Pools::Whole && low < high && high == limits::DICE;
+        let is_open = self.is_for_solver() && low < high && high == limits::DICE;
         let is_listed = matches!(term.aggregate, Aggregate::Sorted) && term.selection.is_none();
         if !is_listed || is_open || high <= limits::LIST_LENGTH as i64 {
             return Ok(false);
@@ -71,6 +76,10 @@ impl<'r> Planner<'r> {
     }
 
     fn tallied_pool(&mut self, term: &DiceTerm<'r>) -> Result<Symbolic> {
+        if self.is_for_solver() && !term.die.adds_dice() {
+            let runs = self.counted_pool(term.count, |planner| planner.single_die(&term.die))?;
+            return Ok(Symbolic::runs_of(term.count, runs));
+        }
         let pool = self.slots.temporary_list(true);
         self.roll_all(term, &|planner, die| {
             planner.append(pool, &Symbolic::numbers_of(Int::ONE, [die]));
@@ -206,52 +215,58 @@ impl<'r> Planner<'r> {
 
     /// A `Pool` step, unless the total might not fit.
     fn whole_pool(&mut self, term: &DiceTerm<'r>, is_ranked: bool) -> Result<Option<Symbolic>> {
-        let start = self.builder.checkpoint();
-        let guards = std::mem::take(&mut self.builder.guards);
-        let face = match is_ranked {
-            true => self.single_die(&term.die)?,
-            false => self.scored(term, |planner, take| planner.roll_into(&term.die, take))?,
-        };
-        let face = Scaled { int: self.builder.current(face.int), ..face };
-        let die = self.builder.steps.split_off(start.steps);
-        self.builder.leave(start);
-        self.builder.guards = guards;
-
-        let (mut kept, highest) = self.kept(term, term.count);
-        let gives_total = !is_ranked || matches!(term.aggregate, Aggregate::Total);
-        if !Range::always_fits(Binary::Multiply, term.count.range, face.int.range) {
+        let die = self.pool_die(|planner| match is_ranked {
+            true => planner.single_die(&term.die),
+            false => planner.scored(term, |planner, take| planner.roll_into(&term.die, take)),
+        })?;
+        let kept = self.kept(term, term.count);
+        if !Range::always_fits(Binary::Multiply, term.count.range, die.face.int.range) {
             return Ok(None);
         }
-        let (result, value) = if gives_total {
-            let range = Range::of(Binary::Multiply, kept.range, face.int.range);
-            let (reg, int) = self.builder.new_register(range);
-            (PoolResult::Total(reg), Symbolic::Scalar(Scaled { int, ..face }))
+        Ok(Some(if !is_ranked || matches!(term.aggregate, Aggregate::Total) {
+            Symbolic::Scalar(self.pool_total(term.count, die, kept))
         } else {
-            let room = limits::LIST_LENGTH.min(kept.range.high as usize);
-            let ranked = |rank| {
-                let (reg, int) = self.builder.new_register(face.int.range);
-                ((rank, reg), Scaled { int, ..face })
-            };
-            let (ranks, items): (_, Vec<_>) = (0..room).map(ranked).unzip();
-            kept = self.checked_length(kept, room, Fault::ListTooLong);
-            (PoolResult::Sorted(ranks), Symbolic::numbers_of(kept, items))
-        };
-        // Off the path no die is rolled, unless that is harmless and keeps the pool independent.
-        let minds_junk = |step: &Step| {
-            step.can_fail() || matches!(step, Step::Set(_, Op::Roll { sides: Operand::Reg(_), .. }))
-        };
-        let harmless = term.count.fixed().is_some() && !die.iter().any(minds_junk);
-        let count =
-            if harmless { term.count.operand } else { self.builder.off_path(term.count, 0) };
-        self.builder.steps.push(Step::Pool(
-            Pool { count, die, face: face.int.operand, kept: kept.operand, highest, result }.into(),
-        ));
-        Ok(Some(match term.aggregate {
-            Aggregate::Count(..) if is_ranked => {
-                Symbolic::Scalar(self.score_of_list(term.aggregate, &value))
-            }
-            _ => value,
+            let list = self.sorted_pool(term.count, die, kept);
+            self.aggregated(term, list)
         }))
+    }
+
+    fn aggregated(&mut self, term: &DiceTerm<'r>, kept: Symbolic) -> Symbolic {
+        match term.aggregate {
+            Aggregate::Sorted => kept,
+            aggregate => Symbolic::Scalar(self.score_of_list(aggregate, &kept.unordered())),
+        }
+    }
+
+    /// Each die explodes some number of times, and then shows a face that does not. Neither those
+    /// faces nor the ones that exploded depend on that number, so they are two plain pools.
+    fn exploding_pool(
+        &mut self,
+        term: &DiceTerm<'r>,
+        parts: ExplodingParts<'r>,
+    ) -> Result<Symbolic> {
+        let [top, bottom] = parts.chance.map(Int::constant);
+        let explosions = self.pool_die(|planner| {
+            let count = planner.slots.temporary(Symbolic::NOTHING);
+            let explodes = |planner: &mut Self| {
+                Ok(planner.happens(Fraction { top, bottom }, StreamKey::default()))
+            };
+            planner.while_loop(term.die.span, &explodes, &|planner| {
+                planner.add_to(count, Scaled::whole(Int::ONE));
+                Ok(())
+            })?;
+            Ok(planner.slots.scalar(count))
+        })?;
+        let extra = self.pool_total(term.count, explosions, (term.count, true)).int;
+        let mut runs = self.counted_pool(extra, |planner| planner.single_die(&parts.exploding))?;
+        runs.extend(self.counted_pool(term.count, |planner| planner.single_die(&parts.ending))?);
+        let rolled = self.builder.binary(Binary::Add, term.count, extra);
+        let mut list = self.sorted(&Symbolic::runs_of(rolled, runs));
+        if term.selection.is_some() {
+            let (kept, highest) = self.kept(term, rolled);
+            list = self.extremes(&list, kept, highest);
+        }
+        Ok(self.aggregated(term, list))
     }
 }
 

@@ -1,10 +1,16 @@
 //! Dead-code elimination, by liveness iterated to a fixed point. Steps that can fail always stay.
 
-use super::steps::{Operand, Plan, PoolResult, Step};
+use super::steps::{Operand, Plan, PoolResult, Ranking, Step};
 
 pub fn drop_dead_steps(plan: &mut Plan) {
+    let needed = needed_for(plan, plan.live_out());
+    Liveness { needed, grew: false }.sweep(&mut plan.steps);
+}
+
+/// For each register, whether these operands or the checks depend on it.
+pub fn needed_for(plan: &Plan, operands: impl IntoIterator<Item = Operand>) -> Vec<bool> {
     let mut liveness = Liveness { needed: vec![false; plan.ranges.len()], grew: false };
-    liveness.add(plan.live_out());
+    liveness.add(operands);
     // A loop's variable may turn out to be needed only after its last value has been passed.
     loop {
         liveness.grew = false;
@@ -15,7 +21,7 @@ pub fn drop_dead_steps(plan: &mut Plan) {
             break;
         }
     }
-    liveness.sweep(&mut plan.steps);
+    liveness.needed
 }
 
 struct Liveness {
@@ -54,9 +60,11 @@ impl Liveness {
                     self.trace(&inner.head);
                 }
                 Step::Pool(pool) => {
-                    self.add([pool.count, pool.face, pool.kept]);
+                    self.add(pool.operands().into_iter().chain([pool.face]));
                     self.trace(&pool.die);
                 }
+                Step::Deal(deal) => self.add(deal.operands()),
+                Step::Sort(sort) => self.add(sort.items.iter().copied()),
             }
         }
     }
@@ -71,13 +79,23 @@ impl Liveness {
                     self.sweep(&mut inner.body);
                 }
                 Step::Pool(pool) => {
-                    if let PoolResult::Sorted(ranks) = &mut pool.result {
-                        ranks.retain(|(_, reg)| self.needed[reg.index()]);
+                    if let PoolResult::Sorted(ranking) = &mut pool.result {
+                        self.sweep_ranking(ranking);
                     }
                     self.sweep(&mut pool.die);
                 }
+                Step::Deal(deal) => {
+                    deal.taken.retain(|(_, reg)| self.needed[reg.index()]);
+                    deal.kind.take_if(|reg| !self.needed[reg.index()]);
+                }
+                Step::Sort(sort) => self.sweep_ranking(&mut sort.ranking),
                 Step::Set(..) | Step::Check(_) => {}
             }
         }
+    }
+
+    fn sweep_ranking(&self, ranking: &mut Ranking) {
+        ranking.ranks.retain(|(_, reg)| self.needed[reg.index()]);
+        ranking.counts.retain(|(_, reg)| self.needed[reg.index()]);
     }
 }

@@ -2,14 +2,17 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
+
 use super::binary::Binary;
 use super::list_code::ListCode;
+use super::origins::Origins;
 use super::range::Range;
 use oddsmith_language::rule::Fault;
 use oddsmith_language::rule::code::StreamKey;
 use oddsmith_model::{Error, Number, Span, Value};
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Plan {
     pub steps: Vec<Step>,
     /// The range of each register.
@@ -20,6 +23,8 @@ pub struct Plan {
     pub labels: Vec<Arc<str>>,
     /// A loop carries a list for whose length only the limit is known.
     pub has_open_list: bool,
+    /// Where the registers come from. Only the solver's plans have them.
+    pub origins: Origins,
 }
 
 /// A value to be counted, in units of `1 / scale`, in the trials where `when` holds.
@@ -31,6 +36,8 @@ pub struct Record {
     pub reach: Range,
     pub scale: i64,
     pub when: Operand,
+    /// It is a measure's term, of which only the mean is wanted.
+    pub is_term: bool,
     /// It is a chance that a measure may divide by, so its digits matter however small it is.
     pub is_chance_term: bool,
     /// How it spells a list, if it does.
@@ -59,6 +66,8 @@ pub enum Step {
     Check(Box<RuntimeCheck>),
     Loop(Box<Loop>),
     Pool(Box<Pool>),
+    Deal(Box<Deal>),
+    Sort(Box<Sort>),
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -144,11 +153,55 @@ pub struct Pool {
 #[derive(Debug, Clone)]
 pub enum PoolResult {
     Total(Reg),
-    /// Registers for some of the kept dice, each with its rank among them, 0 being the highest.
-    Sorted(Vec<(usize, Reg)>),
+    Sorted(Ranking),
+    /// How many show one of `faces`, given that none shows one of `earlier`.
+    Showing {
+        faces: Vec<i64>,
+        earlier: Vec<i64>,
+        reg: Reg,
+    },
+    /// The best of the dice and how many more show its face, given the same of the one before.
+    Next {
+        before: [Operand; 2],
+        regs: [Reg; 2],
+    },
+}
+
+/// What is read of some numbers in no order.
+#[derive(Debug, Clone, Default)]
+pub struct Ranking {
+    /// Some of them, each with its rank, 0 being the highest.
+    pub ranks: Vec<(usize, Reg)>,
+    /// For some values, how many have it.
+    pub counts: Vec<(i64, Reg)>,
+}
+
+/// `count` items are taken from a bag that holds `sizes` of each kind.
+#[derive(Debug, Clone)]
+pub struct Deal {
+    pub count: Operand,
+    pub sizes: Vec<Operand>,
+    /// The sum of the sizes, if more than one item may be taken.
+    pub of: Option<Operand>,
+    /// For some kinds, how many are taken.
+    pub taken: Vec<(usize, Reg)>,
+    /// If at most one item is taken: its kind, from 1.
+    pub kind: Option<Reg>,
+}
+
+/// Numbers that may turn out to be a pool: rolled alike, and read nowhere else.
+#[derive(Debug, Clone)]
+pub struct Sort {
+    pub items: Vec<Operand>,
+    pub ranking: Ranking,
 }
 
 impl Plan {
+    /// Visits every step, each before those inside it.
+    pub(crate) fn for_each_step<'p>(&'p self, visit: &mut dyn FnMut(&'p Step)) {
+        self.steps.iter().for_each(|step| step.for_each(visit));
+    }
+
     /// The operands that are read once all steps have run.
     pub(crate) fn live_out(&self) -> impl Iterator<Item = Operand> {
         let recorded = self.records.iter().flat_map(|record| [record.value, record.when]);
@@ -163,6 +216,13 @@ impl Reg {
 }
 
 impl Operand {
+    pub(crate) fn range(self, ranges: &[Range]) -> Range {
+        match self {
+            Self::Reg(reg) => ranges[reg.index()],
+            Self::Const(value) => Range::exactly(value),
+        }
+    }
+
     pub fn reg(self) -> Option<Reg> {
         match self {
             Self::Reg(reg) => Some(reg),
@@ -179,6 +239,19 @@ impl Op {
             Self::Lookup { index: a, .. } | Self::Roll { sides: a, .. } => ([a; 3], 1),
         };
         operands.into_iter().take(count)
+    }
+
+    /// Unless it is rolled.
+    pub(crate) fn value(&self, read: impl Fn(Operand) -> i64) -> Option<i64> {
+        match *self {
+            Self::Binary(binary, a, b) => Some(binary.apply(read(a), read(b))),
+            Self::Select(condition, a, b) => Some(read(if read(condition) != 0 { a } else { b })),
+            Self::Lookup { index, first, ref values } => {
+                let offset = usize::try_from(read(index).wrapping_sub(first)).ok();
+                Some(offset.and_then(|offset| values.get(offset)).copied().unwrap_or(0))
+            }
+            Self::Roll { .. } | Self::Happens { .. } => None,
+        }
     }
 }
 
@@ -203,45 +276,101 @@ impl RuntimeCheck {
     }
 }
 
+impl Ranking {
+    fn results(&self) -> Vec<Reg> {
+        let ranks = self.ranks.iter().map(|(_, reg)| *reg);
+        ranks.chain(self.counts.iter().map(|(_, reg)| *reg)).collect()
+    }
+}
+
 impl Pool {
     pub(crate) fn results(&self) -> Vec<Reg> {
         match &self.result {
-            PoolResult::Total(reg) => vec![*reg],
-            PoolResult::Sorted(ranks) => ranks.iter().map(|(_, reg)| *reg).collect(),
+            PoolResult::Total(reg) | PoolResult::Showing { reg, .. } => vec![*reg],
+            PoolResult::Sorted(ranking) => ranking.results(),
+            PoolResult::Next { regs, .. } => regs.to_vec(),
         }
+    }
+
+    /// Those outside its die.
+    pub(crate) fn operands(&self) -> Vec<Operand> {
+        let before =
+            if let PoolResult::Next { before, .. } = &self.result { &before[..] } else { &[] };
+        [&[self.count, self.kept], before].concat()
+    }
+}
+
+impl Deal {
+    pub(crate) fn operands(&self) -> impl Iterator<Item = Operand> {
+        self.sizes.iter().copied().chain([self.count]).chain(self.of)
     }
 }
 
 impl Step {
-    /// Visits every register that it reads, those of its own inner steps too.
-    pub fn for_each_read(&self, visit: &mut dyn FnMut(Reg)) {
-        let mut read = |operands: &mut dyn Iterator<Item = Operand>| {
-            operands.filter_map(Operand::reg).for_each(&mut *visit)
-        };
+    /// What it reads itself, and not through the steps inside it.
+    pub(crate) fn operands(&self) -> Vec<Operand> {
         match self {
-            Self::Set(_, op) => read(&mut op.operands()),
-            Self::Check(check) => read(&mut check.operands()),
+            Self::Set(_, op) => op.operands().collect(),
+            Self::Check(check) => check.operands().collect(),
             Self::Loop(inner) => {
                 let carried =
                     inner.carried.iter().flat_map(|carried| [carried.first, carried.next]);
-                read(&mut carried.chain([inner.live, inner.condition]));
-                inner.head.iter().chain(&inner.body).for_each(|step| step.for_each_read(visit));
+                carried.chain([inner.live, inner.condition]).collect()
             }
-            Self::Pool(pool) => {
-                read(&mut [pool.count, pool.face, pool.kept].into_iter());
-                pool.die.iter().for_each(|step| step.for_each_read(visit));
-            }
+            Self::Pool(pool) => [pool.operands(), vec![pool.face]].concat(),
+            Self::Deal(deal) => deal.operands().collect(),
+            Self::Sort(sort) => sort.items.clone(),
         }
     }
 
-    pub fn has_endless_loop(&self) -> bool {
-        match self {
-            Self::Set(..) | Self::Check(_) => false,
-            Self::Loop(inner) => {
-                !inner.bounded || inner.head.iter().chain(&inner.body).any(Self::has_endless_loop)
-            }
-            Self::Pool(pool) => pool.die.iter().any(Self::has_endless_loop),
+    /// Visits every register that it reads, those of its own inner steps too.
+    pub fn for_each_read(&self, visit: &mut dyn FnMut(Reg)) {
+        if let Self::Set(_, op) = self {
+            return op.operands().filter_map(Operand::reg).for_each(visit);
         }
+        self.inner().for_each(|step| step.for_each_read(visit));
+        self.operands().into_iter().filter_map(Operand::reg).for_each(visit);
+    }
+
+    pub(crate) fn blocks_mut(&mut self) -> Vec<&mut Vec<Self>> {
+        match self {
+            Self::Loop(inner) => vec![&mut inner.head, &mut inner.body],
+            Self::Pool(pool) => vec![&mut pool.die],
+            _ => Vec::new(),
+        }
+    }
+
+    /// The steps directly inside it.
+    pub fn inner(&self) -> impl DoubleEndedIterator<Item = &Self> {
+        let [first, second]: [&[Self]; 2] = match self {
+            Self::Loop(inner) => [&inner.head, &inner.body],
+            Self::Pool(pool) => [&pool.die, &[]],
+            _ => [&[], &[]],
+        };
+        first.iter().chain(second)
+    }
+
+    /// Visits itself and all the steps inside it.
+    pub fn for_each<'s>(&'s self, visit: &mut dyn FnMut(&'s Self)) {
+        visit(self);
+        self.inner().for_each(|step| step.for_each(visit));
+    }
+
+    /// The registers that it reads without setting them itself, in order.
+    pub fn inputs(&self) -> Vec<Reg> {
+        let (mut own, mut read) = (FxHashSet::default(), Vec::new());
+        if matches!(self, Self::Loop(_) | Self::Pool(_)) {
+            self.for_each(&mut |step| own.extend(step.results()));
+        }
+        self.for_each_read(&mut |reg| read.extend((!own.contains(&reg)).then_some(reg)));
+        read.sort_unstable();
+        read.dedup();
+        read
+    }
+
+    pub fn has_endless_loop(&self) -> bool {
+        matches!(self, Self::Loop(inner) if !inner.bounded)
+            || self.inner().any(Self::has_endless_loop)
     }
 
     /// The registers that it leaves for later steps.
@@ -251,18 +380,17 @@ impl Step {
             Self::Check(_) => Vec::new(),
             Self::Loop(inner) => inner.carried.iter().map(|carried| carried.reg).collect(),
             Self::Pool(pool) => pool.results(),
+            Self::Deal(deal) => deal.taken.iter().map(|(_, reg)| *reg).chain(deal.kind).collect(),
+            Self::Sort(sort) => sort.ranking.results(),
         }
     }
 
     /// Whether it might stop a run, and so must stay even if nothing reads it.
     pub fn can_fail(&self) -> bool {
         match self {
-            Self::Set(..) => false,
             Self::Check(_) => true,
-            Self::Loop(inner) => {
-                inner.weight > 0 || inner.head.iter().chain(&inner.body).any(Self::can_fail)
-            }
-            Self::Pool(pool) => pool.die.iter().any(Self::can_fail),
+            Self::Loop(inner) if inner.weight > 0 => true,
+            _ => self.inner().any(Self::can_fail),
         }
     }
 }

@@ -75,6 +75,14 @@ pub struct Fields {
 pub struct List {
     pub len: Int,
     pub items: Vec<Symbolic>,
+    pub sorted: Option<Sorted>,
+}
+
+/// What the solver's plans know of a list that is sorted, highest first.
+#[derive(Debug, Clone)]
+pub struct Sorted {
+    /// The same items in a form that is cheaper to read in no order.
+    pub unordered: Option<Symbolic>,
 }
 
 /// A list in run-length encoding, in which a deck is a count for each kind of card.
@@ -103,7 +111,21 @@ impl Symbolic {
     }
 
     pub fn list_of(len: Int, items: Vec<Symbolic>) -> Self {
-        Self::List(List { len, items }.into())
+        Self::List(List { len, items, sorted: None }.into())
+    }
+
+    pub fn sorted_of(len: Int, items: Vec<Scaled>, unordered: Option<Self>) -> Self {
+        let items = items.into_iter().map(Self::Scalar).collect();
+        Self::List(List { len, items, sorted: Some(Sorted { unordered }) }.into())
+    }
+
+    pub fn as_sorted(&self) -> Option<&Sorted> {
+        if let Self::List(list) = self { list.sorted.as_ref() } else { None }
+    }
+
+    /// For a reader that has no use for the order.
+    pub fn unordered(&self) -> Self {
+        self.as_sorted().and_then(|sorted| sorted.unordered.as_ref()).unwrap_or(self).clone()
     }
 
     pub fn numbers_of(len: Int, items: impl IntoIterator<Item = Scaled>) -> Self {
@@ -198,7 +220,11 @@ impl Symbolic {
             }
             Self::List(list) => {
                 let len = map(Scaled::whole(list.len)).int;
-                Self::list_of(len, list.items.iter().map(|item| item.map_numbers(map)).collect())
+                let items = list.items.iter().map(|item| item.map_numbers(map)).collect();
+                let sorted = list.sorted.as_ref().map(|sorted| Sorted {
+                    unordered: sorted.unordered.as_ref().map(|it| it.map_numbers(map)),
+                });
+                Self::List(List { len, items, sorted }.into())
             }
             Self::Runs(all) => {
                 let len = map(Scaled::whole(all.len)).int;

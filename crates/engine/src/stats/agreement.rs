@@ -12,7 +12,7 @@ const SAFETY: f64 = 4.0;
 
 /// The p-value of the simulated counts, out of `all_trials`, against the exact chances.
 pub fn agreement(distribution: &Distribution, all_trials: u64) -> Option<f64> {
-    let (trials, solved) = (distribution.trials?, distribution.solved?);
+    let (trials, solved) = (distribution.trials?, distribution.solved.as_ref()?);
     let outcomes = distribution.outcomes.iter();
     let outcomes =
         outcomes.map(|outcome| (outcome.count, outcome.exact * solved.recorded + solved.unsolved));

@@ -2,6 +2,7 @@
 //!
 //! Their 32 digits leave a dozen when two means of 19 digits cancel, where a float would leave none.
 
+use dashu_ratio::RBig;
 use oddsmith_language::rule::Formula;
 use oddsmith_language::syntax::tree::Arithmetic;
 use oddsmith_model::Estimate;
@@ -34,6 +35,15 @@ impl Ball {
 
     pub fn point(centre: TwoFloat) -> Self {
         Self::new(centre, 0.0, centre.hi().abs())
+    }
+
+    /// A fraction that is too small for a float is known only to be near 0.
+    pub fn of_fraction(fraction: &RBig) -> Self {
+        let rough = fraction.to_f64().value();
+        let rest = RBig::try_from(rough).map_or(0.0, |rough| (fraction - rough).to_f64_fast());
+        let error =
+            if rough.abs() < LEAST_PRODUCT && !fraction.is_zero() { LEAST_PRODUCT } else { 0.0 };
+        Self::new(TwoFloat::new_add(rough, rest), error, rough.abs())
     }
 
     /// A formula whose parameters are substituted. `None` where it may divide by zero.

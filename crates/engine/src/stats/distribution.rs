@@ -6,6 +6,7 @@ use oddsmith_model::{Distribution, Kind, Number, Outcome, Solved, Value};
 
 use super::evidence::Evidence;
 use super::summary::summary;
+use crate::exact::FractionsGiven;
 use crate::plan::{Range, Record};
 
 /// `labels` are those of the simulated plan, and then those of the solved one, in which the
@@ -59,10 +60,17 @@ pub fn distribution(
         Kind::Number => numbers.partition_point(|number| *number < raw),
     };
     seen.iter().for_each(|(value, count)| outcomes[row(*value, 0)].count = *count);
-    let ways = evidence.solution.and_then(|solution| solution.ways.as_ref());
+    let wanted = evidence.solution.filter(|solution| solution.fractions != FractionsGiven::None);
+    let ways = wanted.and_then(|solution| solution.ways.as_ref());
+    let finals = evidence.solution.and_then(|solution| solution.finals.as_ref());
+    let final_rows = finals.map_or(0..possible.len(), |(rows, _)| rows.clone());
     for (index, (value, chance)) in possible.iter().enumerate() {
         let outcome = &mut outcomes[row(*value, 1)];
-        (outcome.exact, outcome.ways) = (*chance, ways.map_or(0, |ways| ways[index]));
+        outcome.exact = *chance;
+        if final_rows.contains(&index) {
+            outcome.ways = ways.map(|ways| ways.rows[index - final_rows.start].clone());
+            outcome.is_final = finals.is_some();
+        }
     }
 
     if let (Some(Record { range: solved_range, .. }), Kind::Truth | Kind::Label(_)) =
@@ -82,7 +90,8 @@ pub fn distribution(
         recorded: solution.recorded,
         unsolved: solution.unsolved,
         floor: solution.floor,
-        ways: ways.map_or(0, |ways| ways.iter().sum()),
+        ways: ways.map(|ways| ways.of.clone()),
+        tail: finals.map(|(_, tail)| tail.clone()),
     });
     let summary = (*kind == Kind::Number).then(|| summary(evidence).into());
     Distribution {

@@ -1,12 +1,12 @@
 //! What the engines found for one recorded value, and what that says of its mean.
 
-use oddsmith_model::Estimate;
 use oddsmith_model::estimate::{EXACT_WITHIN, FLOAT_ROUNDING};
+use oddsmith_model::{Estimate, Fraction};
 use twofloat::TwoFloat;
 
 use super::ball::{Ball, quotient};
 use super::sample::Sample;
-use crate::exact::Solution;
+use crate::exact::{FractionsGiven, Solution};
 use crate::plan::{Range, Record};
 
 /// Values are in units of `1 / record.scale`.
@@ -66,37 +66,42 @@ impl Evidence<'_> {
 
     /// Its error allows for all that the solver left over having the furthest value possible.
     pub(super) fn solved_mean(&self) -> Option<Ball> {
-        let (solution, (likeliest, distances)) = (self.solution?, self.distances()?);
-        let sum = |weights: &mut dyn Iterator<Item = TwoFloat>| {
-            let terms = distances.clone().zip(weights);
-            terms.fold(TwoFloat::from(0.0), |sum, ((distance, _), weight)| {
-                sum + TwoFloat::from(distance) * weight
-            })
-        };
+        let solution = self.solution?;
+        if let Some(moments) = &solution.moments {
+            return Some(Ball::of_fraction(&moments.mean));
+        }
+        let (likeliest, distances) = self.distances()?;
         let spread: f64 = distances.clone().map(|(far, chance)| far.abs() as f64 * chance).sum();
-        let (offset, rounding) = match &solution.ways {
-            Some(ways) => {
-                let sum = sum(&mut ways.iter().map(|ways| (*ways).into()));
-                (quotient(sum, ways.iter().sum::<u128>().into()), 0.0)
-            }
+        let (mean, rounding) = match solution.moment(1, self.record.scale) {
+            Some(mean) => (Ball::of_fraction(&mean).centre, 0.0),
             None => {
-                let sum = sum(&mut distances.clone().map(|(_, chance)| chance.into()));
-                (sum, FLOAT_ROUNDING * spread)
+                let terms = distances.map(|(distance, chance)| TwoFloat::from(distance) * chance);
+                let mean = terms.fold(TwoFloat::from(0.0), |sum, term| sum + term)
+                    + TwoFloat::from(likeliest);
+                (self.precisely_in_units(mean), FLOAT_ROUNDING * spread)
             }
         };
         let error = rounding + solution.missing() * (self.record.range.size() - 1) as f64;
-        let mean = self.precisely_in_units(offset + TwoFloat::from(likeliest));
         let magnitude = self.in_units((likeliest as f64).abs() + spread);
         Some(Ball::new(mean, self.in_units(error), magnitude))
     }
 
     /// Unless what the solver left over could change it.
     pub fn exact_deviation(&self) -> Option<f64> {
+        if let Some(variance) = self.solution?.moments.as_ref().and_then(|it| it.variance.as_ref())
+        {
+            return Some(variance.to_f64().value().sqrt() * self.record.scale as f64);
+        }
         let distances = self.distances()?.1.map(|(distance, chance)| (distance as f64, chance));
         let mean: f64 = distances.clone().map(|(distance, chance)| distance * chance).sum();
         let variance: f64 = distances.map(|(far, chance)| (far - mean).powi(2) * chance).sum();
         let error = self.solution?.missing() * ((self.record.range.size() - 1) as f64).powi(2);
         (error <= EXACT_WITHIN * variance).then(|| variance.sqrt())
+    }
+
+    pub(super) fn mean_fraction(&self) -> Option<Fraction> {
+        let solution = self.solution.filter(|it| it.fractions != FractionsGiven::None)?;
+        solution.exact_mean(self.record.scale).map(Fraction)
     }
 
     fn proved_mean(&self) -> Option<Estimate> {

@@ -7,7 +7,9 @@
 //! Terms that seldom or never parted look perfectly correlated, and their errors cancel. Yet they
 //! may part in the few trials that a sample of this size misses, so those are one more error.
 
+use dashu_ratio::RBig;
 use oddsmith_language::rule::Formula;
+use oddsmith_language::syntax::tree::Arithmetic;
 use oddsmith_model::Estimate;
 use oddsmith_model::estimate::Z;
 use twofloat::TwoFloat;
@@ -43,6 +45,26 @@ pub fn estimate_measure(
         Some(simulated(value, interval, rare.unwrap_or(0.0)))
     };
     rolled().unwrap_or_default().beside(proved)
+}
+
+/// The same where each term's mean is a fraction. There is none if it divides by 0.
+pub fn exact_measure(formula: &Formula, means: &[RBig]) -> Option<RBig> {
+    match formula {
+        Formula::Term(term) => Some(means[*term].clone()),
+        Formula::Constant(number) => {
+            Some(RBig::from_parts_signed(number.numerator().into(), number.denominator().into()))
+        }
+        Formula::Param(_) => None,
+        Formula::Arithmetic(operator, a, b) => {
+            let (a, b) = (exact_measure(a, means)?, exact_measure(b, means)?);
+            match operator {
+                Arithmetic::Add => Some(a + b),
+                Arithmetic::Subtract => Some(a - b),
+                Arithmetic::Multiply => Some(a * b),
+                Arithmetic::Divide => (!b.is_zero()).then(|| a / b),
+            }
+        }
+    }
 }
 
 /// The terms' means, and how they err together.

@@ -13,5 +13,5 @@ pub use agreement::agreement;
 pub use confidence_bounds::confidence_bounds;
 pub(crate) use distribution::distribution;
 pub use evidence::Evidence;
-pub(crate) use measure::estimate_measure;
+pub(crate) use measure::{estimate_measure, exact_measure};
 pub use sample::Sample;

@@ -39,6 +39,7 @@ pub fn summary(evidence: &Evidence<'_>) -> Summary {
     spread[6] = shares.last().filter(|_| known[1]).map(|(value, _)| *value);
     Summary {
         mean: evidence.mean(),
+        fraction: evidence.mean_fraction(),
         deviation: deviation.map(|deviation| evidence.in_units(deviation)),
         spread: spread.map(|value| value.map(|value| evidence.in_units(value as f64))),
     }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use oddsmith_engine::Findings;
 use oddsmith_engine::exact::{self, Budget};
-use oddsmith_engine::plan::{Planner, Pools};
+use oddsmith_engine::plan::Planner;
 use oddsmith_language::rule::{Measure, Rule};
 use oddsmith_model::{Distribution, Estimate, Value};
 
@@ -32,12 +32,14 @@ fn assert_close(found: Option<f64>, expected: f64, size: f64, what: &str) {
 
 fn measured(rule: &Rule, text: &str) -> Option<Estimate> {
     let (measure, cell) = (Measure::parse(rule, text).unwrap(), rule.defaults());
-    let mut planner = Planner::new(rule, &cell, Pools::Whole).ok()?;
-    let records: Vec<_> =
-        measure.terms.iter().map(|term| planner.record_term(term).unwrap()).collect();
-    let plan = planner.finish();
-    let solutions = exact::solve(&plan, Budget::SMALL).ok()?;
-    Some(Findings::of(None, Some((plan, solutions))).estimate(&measure.formula, &cell, &records))
+    let plan = |pools| {
+        let mut planner = Planner::new(rule, &cell, pools)?;
+        measure.terms.iter().try_for_each(|term| planner.record_term(term).map(drop))?;
+        Ok(planner.finish())
+    };
+    let (solved, records) =
+        (exact::solve(&plan, Budget::SMALL).ok()?, Vec::from_iter(0..measure.terms.len()));
+    Some(Findings::of(None, Some(solved)).estimate(&measure.formula, &cell, &records))
 }
 
 /// For an output of which brute force followed every trial to its end.

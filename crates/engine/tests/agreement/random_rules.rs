@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use dashu_int::UBig;
 use rayon::prelude::*;
 
 use super::brute_force::{self, Enumerated};
@@ -10,12 +11,14 @@ use super::random_rule::Writer;
 use oddsmith_engine::Findings;
 use oddsmith_engine::exact::{self, Budget, Failure};
 use oddsmith_engine::kernel::{InstructionSet, Machine, Pairing, Program};
-use oddsmith_engine::plan::{Pools, Record, plan_outputs};
+use oddsmith_engine::plan::{Plan, Pools, Record, plan_outputs};
 use oddsmith_engine::stats::agreement;
 use oddsmith_language::rule::Rule;
 use oddsmith_language::trace::{SeededDice, Trial};
 use oddsmith_model::limits::FALSE_ALARMS;
-use oddsmith_model::{Distribution, Error, ErrorCode, Estimate, Outcome, Result, Value, View};
+use oddsmith_model::{
+    Distribution, Error, ErrorCode, Estimate, Fraction, Outcome, Result, Value, View,
+};
 
 const KERNEL_TRIALS: u64 = 8_001;
 const TRACED_TRIALS: u64 = 500;
@@ -40,12 +43,9 @@ fn distributions(rule: &Rule, findings: &Findings) -> Vec<Distribution> {
 }
 
 /// `None` if it is too large.
-fn solve(rule: &Rule, cell: &[Value], pools: Pools) -> Result<Option<Vec<Distribution>>> {
-    let plan = plan_outputs(rule, cell, pools)?;
-    match exact::solve(&plan, Budget::SMALL) {
-        Ok(solutions) => {
-            Ok(Some(distributions(rule, &Findings::of(None, Some((plan, solutions))))))
-        }
+fn solve(rule: &Rule, plan: &dyn Fn(Pools) -> Result<Plan>) -> Result<Option<Vec<Distribution>>> {
+    match exact::solve(plan, Budget::SMALL) {
+        Ok(solved) => Ok(Some(distributions(rule, &Findings::of(None, Some(solved))))),
         Err(Failure::OverBudget(_)) => Ok(None),
         Err(Failure::Fault(error)) => Err(error),
     }
@@ -134,8 +134,8 @@ fn assert_enumerated(exact: &[Distribution], enumerated: &Enumerated) -> bool {
                 exact.outcome(value, View::Exactly),
                 chances.get(value).copied().unwrap_or((0, 1)),
             );
-            let excess =
-                outcome.exact * exact.solved.unwrap().recorded - top as f64 / bottom as f64;
+            let excess = outcome.exact * exact.solved.as_ref().unwrap().recorded
+                - top as f64 / bottom as f64;
             let slack = 1e-11 * top as f64 / bottom as f64;
             assert!(
                 (-slack..=enumerated.unfollowed * (1.0 + 1e-11) + slack).contains(&excess),
@@ -144,7 +144,10 @@ fn assert_enumerated(exact: &[Distribution], enumerated: &Enumerated) -> bool {
             match exact.fraction(&outcome).zip(recorded) {
                 Some((fraction, recorded)) => assert_eq!(
                     fraction,
-                    brute_force::reduced((top * recorded.1, bottom * recorded.0)),
+                    Fraction::of_ways(
+                        &(UBig::from(top) * recorded.1),
+                        &(UBig::from(bottom) * recorded.0)
+                    ),
                     "output {index} = {value}"
                 ),
                 None => as_fractions &= chances.is_empty(),
@@ -178,7 +181,7 @@ fn check(seed: u64, text: &str) -> Result<Reached> {
         let is_sound = |it: &Record| it.range.low <= it.reach.low && it.reach.low <= it.reach.high;
         assert!(plan.records.iter().all(is_sound), "a reach is no part of its range");
     }
-    let exact = match solve(&rule, cell, Pools::Whole) {
+    let exact = match solve(&rule, &|pools| plan_outputs(&rule, cell, pools)) {
         Ok(Some(exact)) => exact,
         Ok(None) => {
             let Ok(rolled) = &simulations[0] else { return Ok(Reached::TooLarge) };
@@ -205,7 +208,9 @@ fn check(seed: u64, text: &str) -> Result<Reached> {
         }
     }
     // The kernel's own plan, solved, finds a planner's mistake however rarely it shows.
-    for (whole, rolled) in exact.iter().zip(solve(&rule, cell, Pools::Rolled)?.unwrap_or_default())
+    for (whole, rolled) in exact
+        .iter()
+        .zip(solve(&rule, &|_| plan_outputs(&rule, cell, Pools::Rolled))?.unwrap_or_default())
     {
         let differ = |a: Estimate, b: Estimate| match (a.solved_ends(), b.solved_ends()) {
             (Some(a), Some(b)) => a.0 - b.1 > 2e-6 * a.0.abs() || b.0 - a.1 > 2e-6 * b.0.abs(),
@@ -213,7 +218,7 @@ fn check(seed: u64, text: &str) -> Result<Reached> {
         };
         let differs = |outcome: &&Outcome| {
             let twin = whole.outcome(&outcome.value, View::Exactly);
-            let [a, b] = [&rolled, whole].map(|it| it.solved.unwrap().recorded);
+            let [a, b] = [&rolled, whole].map(|it| it.solved.as_ref().unwrap().recorded);
             (outcome.exact * a - twin.exact * b).abs() > 1e-12
                 || differ(rolled.chance(outcome), whole.chance(&twin))
         };

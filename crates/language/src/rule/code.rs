@@ -165,6 +165,8 @@ pub enum Build {
         source: Expr,
         items: Expr,
         has_dice: bool,
+        /// Each item's deals change what the later ones find.
+        has_deals: bool,
         /// `items` may divide by the item or make a die of it, so each must be planned by itself.
         reads_fixed_item: bool,
     },

@@ -19,6 +19,8 @@ pub enum Fault {
     ListTooLong,
     TooManyItems,
     TooManyParts,
+    /// No mistake: a shuffle that was planned to be read from top to bottom is not.
+    ReadOutOfTurn,
     TooLongToRecord,
     Copies,
     TakeCount,
@@ -31,10 +33,19 @@ pub enum Fault {
     Weights,
     Chance,
     ClampOrder,
-    NoKey { table: Arc<str>, side: &'static str },
+    NoKey {
+        table: Arc<str>,
+        side: &'static str,
+    },
     NotRecorded,
-    OutsideDomain { param: Arc<str>, domain: Arc<str>, labels: bool },
-    Unmet { reason: Arc<str> },
+    OutsideDomain {
+        param: Arc<str>,
+        domain: Arc<str>,
+        labels: bool,
+    },
+    Unmet {
+        reason: Arc<str>,
+    },
     TooManyPasses,
     StuckLoop,
 }
@@ -75,6 +86,7 @@ impl Fault {
                 format!("this list would hold more than {} items", thousands(limits::LIST_ITEMS)),
                 "stop it from growing, or keep a count or a total in its place".into(),
             ),
+            Self::ReadOutOfTurn => ("this goes back to an earlier card".into(), "take cards with `deal`".into()),
             Self::TooManyParts => (
                 format!("with all that is inside it, this would hold more than {} items and fields", thousands(limits::VALUE_PARTS)),
                 "use shorter lists inside records, or keep counts in their place".into(),

@@ -14,6 +14,7 @@ mod load;
 mod measure;
 mod order;
 mod sheet_tables;
+mod shuffles;
 
 pub use check::condition;
 pub use checked::{Condition, Output, Param, ParsedFile, Requirement, Rule};

@@ -48,7 +48,6 @@ impl Unordered {
 #[derive(Default)]
 struct Flow {
     sources: FxHashMap<Node, Vec<Node>>,
-    deals: usize,
 }
 
 impl Flow {
@@ -135,17 +134,13 @@ impl Flow {
                 [(a, Node::Unused), (b, Node::Unused)]
             }
             Build::Distinct(source) => return self.expression(source, list),
-            Build::Each { source, items, .. } => {
-                let deals = self.deals;
-                self.expression(items, list);
-                // Each deal changes what the later items find.
-                return self.expression(source, if self.deals > deals { Node::Used } else { list });
+            Build::Each { source, items, has_deals, .. } => {
+                [(items, list), (source, if *has_deals { Node::Used } else { list })]
             }
             Build::Draw { cup, count, .. } => {
                 return count.iter().chain([cup]).for_each(|it| self.expression(it, Node::Unused));
             }
             Build::Deal { count, deck, .. } => {
-                self.deals += 1;
                 self.place(deck);
                 return self.expression(count, Node::Unused);
             }

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 use std::fmt::Display;
 
 use oddsmith_model::{
-    CellResults, Distribution, Estimate, Kind, Outcome, OutputInfo, SweepResults, Value, View,
-    words,
+    CellResults, Distribution, Estimate, Kind, Outcome, OutputInfo, SweepResults, Tail, Value,
+    View, words,
 };
 
 use super::summaries::deviation;
@@ -182,13 +182,22 @@ impl OneOutput<'_> {
     /// Of a number: what has no row, and the mean.
     fn closing_lines(&self, distribution: &Distribution) -> Vec<String> {
         let Some(summary) = &distribution.summary else { return Vec::new() };
-        let unlisted = match (distribution.solved, distribution.trials) {
+        let unlisted = match (&distribution.solved, distribution.trials) {
             (Some(solved), _) => (solved.unsolved > 0.0 && solved.recorded > 0.0)
                 .then(|| Shown::Under(PER_CENT.rounded_up(distribution.least_known()))),
             (None, trials) => trials.map(|trials| numbers::chance(&Estimate::share(0, trials))),
         };
         let exactly = if self.view == View::Exactly { "" } else { "exactly " };
-        let unlisted = unlisted.map(|chance| format!("{exactly}any other value: {chance}"));
+        let unlisted = match distribution.solved.as_ref().and_then(|solved| solved.tail.as_ref()) {
+            Some(Tail { is_high, chance, is_cut_off: true, .. }) => {
+                let side = if *is_high { "higher" } else { "lower" };
+                Some(format!(
+                    "all {side} values, which are too many to list: {}",
+                    PER_CENT.exact(*chance)
+                ))
+            }
+            _ => unlisted.map(|chance| format!("{exactly}any other value: {chance}")),
+        };
         let mean = format!("{} {}", PLAIN.value(&summary.mean), PLAIN.margin(&summary.mean));
         let mean = format!("mean {}, deviation {}", mean.trim_end(), deviation(summary));
         unlisted.into_iter().chain([mean]).collect()
@@ -196,7 +205,7 @@ impl OneOutput<'_> {
 }
 
 fn never_recorded(distribution: &Distribution, trials: u64) -> String {
-    match distribution.solved {
+    match &distribution.solved {
         Some(solved) if solved.unsolved + solved.recorded > 0.0 => {
             let most = (solved.unsolved + solved.recorded).max(1e-280);
             format!("recorded in under {} of trials", PER_CENT.rounded_up(most))

@@ -69,9 +69,14 @@ impl Sweep {
         let effort = run.settings.effort;
         let is_short = |precision| trials >= effort.most_trials() && margin(&findings) > precision;
         distributions.truncate(outputs.len());
+        let measures = self.measures.iter().zip(term_records(&self.measures, outputs.len()));
+        let fractions = measures
+            .map(|(measure, records)| findings.fraction(&measure.formula, values, &records));
         Ok(CellResults {
             outputs: distributions,
             measures: self.estimates(&findings, outputs.len(), values),
+            fractions: fractions.collect(),
+            lacks_costly_fractions: findings.lacks_costly_fractions(),
             trials,
             solved,
             imprecise: effort.precision().is_some_and(is_short),
@@ -82,7 +87,7 @@ impl Sweep {
 
     /// The measures alone, at any parameter values, and the trials rolled for them.
     pub(crate) fn measure(&self, values: &[Value], run: Run<'_>) -> Result<(Vec<Estimate>, u64)> {
-        let cell = self.evaluate(&[], values, run)?;
+        let cell = self.evaluate(&[], values, run.without_fractions())?;
         // The bar is that of the largest sweep, as a study does not know how many cells it will try.
         let bar = limits::FALSE_ALARMS / limits::CELLS as f64;
         match cell.cross_check.map(|check| check.p_value).filter(|p_value| *p_value < bar) {

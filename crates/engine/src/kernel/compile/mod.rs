@@ -200,7 +200,9 @@ impl Compiler<'_> {
                     self.push([Input::Column(self.active)], Instruction::Check(code.into()));
                 }
                 Step::Loop(inner) => self.compile_loop(step, inner),
-                Step::Pool(_) => unreachable!("the kernel's plans roll pools die by die"),
+                Step::Pool(_) | Step::Deal(_) | Step::Sort(_) => {
+                    unreachable!("the kernel's plans go die by die")
+                }
             }
         }
     }

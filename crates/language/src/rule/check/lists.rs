@@ -92,7 +92,9 @@ impl Checker<'_> {
     ) -> Result<Typed> {
         let (slot, rolls, reads) = (self.new_slot(), self.rolls, self.reads.len());
         let item = ExprKind::Read(slot).typed(&source.code.span, source.item_type()?, source.stage);
+        let deals = self.deals;
         let items = items(self, item)?;
+        let has_deals = self.deals > deals;
         let (stage, has_dice) = (source.stage.max(items.stage), self.rolls > rolls);
         let reads_fixed_item =
             source.stage != Stage::Varying && self.reads[reads..].contains(&slot);
@@ -102,6 +104,7 @@ impl Checker<'_> {
                 source: source.code,
                 items: items.code,
                 has_dice,
+                has_deals,
                 reads_fixed_item,
             },
             items.ty,

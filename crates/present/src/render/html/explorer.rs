@@ -119,9 +119,10 @@ fn cell(results: &SweepResults, data: &CellResults) -> Json {
 
 /// Counts rather than chances, so that the page can add them up and still give their intervals.
 fn distribution(distribution: &Distribution) -> Json {
-    let outcomes =
-        if distribution.outcomes.len() > MOST_VALUES { &[][..] } else { &distribution.outcomes };
-    let solved = distribution.solved.filter(|solved| solved.recorded > 0.0);
+    let solved = distribution.solved.as_ref().filter(|solved| solved.recorded > 0.0);
+    let is_too_long =
+        distribution.outcomes.len() > MOST_VALUES || solved.is_some_and(|it| it.is_cut_off());
+    let outcomes = if is_too_long { &[][..] } else { &distribution.outcomes };
     let mean = distribution.summary.as_ref().map(|summary| &summary.mean);
     let summary = mean
         .filter(|mean| mean.value.is_some())

@@ -1,6 +1,9 @@
 //! Floats with a wider exponent, for chances such as that of a thousand dice all showing 1.
 
-use std::ops::{AddAssign, Mul};
+use std::ops::{AddAssign, Div, Mul};
+
+use dashu_int::UBig;
+use dashu_int::ops::BitTest;
 
 /// 2²⁵⁶, so that the product of two mantissas is still a float.
 const BASE: f64 = f64::from_bits((1023 + 256) << 52);
@@ -56,6 +59,24 @@ impl Extended {
 impl From<f64> for Extended {
     fn from(float: f64) -> Self {
         Self::new(float, 0)
+    }
+}
+
+impl From<&UBig> for Extended {
+    fn from(whole: &UBig) -> Self {
+        // At least 64 bits are left, and too few to overflow.
+        let exponent = whole.bit_len().saturating_sub(64) / 256;
+        let top = if exponent == 0 { whole.to_f64() } else { (whole >> (256 * exponent)).to_f64() };
+        Self::new(top.value(), exponent as i32)
+    }
+}
+
+/// The divisor is above 0.
+impl Div for Extended {
+    type Output = Self;
+
+    fn div(self, other: Self) -> Self {
+        Self::new(self.mantissa / other.mantissa, self.exponent.saturating_sub(other.exponent))
     }
 }
 

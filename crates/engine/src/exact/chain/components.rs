@@ -1,0 +1,85 @@
+//! A graph's strongly connected components, by Tarjan's algorithm without recursion.
+
+use super::graph::Graph;
+
+const UNSEEN: u32 = u32::MAX;
+
+/// No edge leads to a component with a higher number.
+pub struct Components {
+    pub of_node: Vec<u32>,
+    /// Component after component.
+    nodes: Vec<u32>,
+    starts: Vec<u32>,
+}
+
+impl Components {
+    /// Of the edges whose moves are `followed`.
+    pub fn of(graph: &Graph, followed: impl Fn(u32) -> bool) -> Self {
+        let mut all =
+            Self { of_node: vec![UNSEEN; graph.nodes()], nodes: Vec::new(), starts: vec![0] };
+        // A node's number is its place on the stack, and its link the lowest that it is known to reach.
+        let (mut links, mut stack, mut path) =
+            (vec![UNSEEN; graph.nodes()], Vec::new(), Vec::new());
+        for root in 0..graph.nodes() as u32 {
+            let mut next = Some(root).filter(|_| links[root as usize] == UNSEEN);
+            loop {
+                if let Some(node) = next.take() {
+                    links[node as usize] = stack.len() as u32;
+                    path.push((node as usize, stack.len(), graph.edges(node)));
+                    stack.push(node);
+                }
+                let Some((node, place, edges)) = path.last_mut() else { break };
+                while next.is_none() && edges.start < edges.end {
+                    let target = graph.targets[edges.start] as usize;
+                    if followed(graph.moves[edges.start]) && all.of_node[target] == UNSEEN {
+                        next = Some(target as u32).filter(|_| links[target] == UNSEEN);
+                        links[*node] = links[*node].min(links[target]);
+                    }
+                    // An edge to a new node is looked at again once that is done.
+                    edges.start += usize::from(next.is_none());
+                }
+                if next.is_none() {
+                    if links[*node] as usize == *place {
+                        all.add(&mut stack[*place..]);
+                        stack.truncate(*place);
+                    }
+                    path.pop();
+                }
+            }
+        }
+        all
+    }
+
+    /// The nodes that were found last are eliminated first, which keeps the rows short.
+    fn add(&mut self, nodes: &mut [u32]) {
+        nodes.sort_unstable_by(|a, b| b.cmp(a));
+        nodes.iter().for_each(|node| self.of_node[*node as usize] = self.starts.len() as u32 - 1);
+        self.nodes.extend(&*nodes);
+        self.starts.push(self.nodes.len() as u32);
+    }
+
+    pub fn count(&self) -> usize {
+        self.starts.len() - 1
+    }
+
+    /// In falling order.
+    pub fn nodes(&self, component: u32) -> &[u32] {
+        &self.nodes
+            [self.starts[component as usize] as usize..self.starts[component as usize + 1] as usize]
+    }
+
+    /// The states that no trial ever gets away from, in order.
+    pub fn closed_nodes(&self, graph: &Graph) -> Vec<u32> {
+        let is_closed = |component: &u32| {
+            let stays = |edge: usize| self.of_node[graph.targets[edge] as usize] == *component;
+            self.nodes(*component)
+                .iter()
+                .all(|node| !graph.edges(*node).is_empty() && graph.edges(*node).all(stays))
+        };
+        let closed = (0..self.count() as u32).filter(is_closed);
+        let mut nodes: Vec<u32> =
+            closed.flat_map(|component| self.nodes(component)).copied().collect();
+        nodes.sort_unstable();
+        nodes
+    }
+}
