@@ -10,12 +10,15 @@ import json
 import re
 import subprocess
 import sys
+import tempfile
 from fractions import Fraction
+from pathlib import Path
 from statistics import geometric_mean
 
 from program import ROOT, binary, print_table, rule
 
-RUNS = 5
+RUNS = 9
+CELLS = 10
 OUTSIDE = ROOT / "tests" / "rules" / "outside"
 # One figure, or the chance of each value.
 Answer = Fraction | dict[str, Fraction]
@@ -117,16 +120,44 @@ def by_icepool(name: str) -> tuple[float, Answer]:
     return time, {value: Fraction(chance) for value, chance in answer.items()}
 
 
+def in_a_sweep(arguments: list[str]) -> float:
+    """The time for each of several equal cells, which leaves out the loading of the solver's code."""
+    command, subject, *rest = arguments
+    if subject == INTELLIGENCE[1]:
+        return solve(binary(), arguments)[0]
+    text = (
+        f"output total = {subject}" if command == "roll" else Path(subject).read_text()
+    )
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "again.rule"
+        path.write_text(f"{text}\nparam again = 1\n")
+        return (
+            solve(binary(), ["sweep", str(path), f"again=1..{CELLS}", *rest])[0] / CELLS
+        )
+
+
 def against_icepool() -> None:
-    table, ratios = [["Problem", "oddsmith (ms)", "icepool (ms)", "Ratio"]], []
+    table = [
+        ["Problem", "icepool (ms)", "Alone (ms)", "Ratio", "In a sweep (ms)", "Ratio"]
+    ]
+    ratios = []
     for name, arguments, function in AGAINST_ICEPOOL:
-        ours, rows = solve(binary(), [*arguments, "--fractions=always"])
+        alone, rows = solve(binary(), [*arguments, "--fractions=always"])
+        swept = in_a_sweep([*arguments, "--fractions=always"])
         theirs, answer = by_icepool(function)
         if answer_in(rows) != answer:
             sys.exit(f"{name}: oddsmith gives {answer_in(rows)}, and icepool {answer}")
-        ratios.append(theirs / ours)
-        table.append([name, f"{ours:.2f}", f"{theirs:.1f}", f"{theirs / ours:.0f}"])
-    print_table([*table, ["Geometric mean", "", "", f"{geometric_mean(ratios):.0f}"]])
+        ratios.append((theirs / alone, theirs / swept))
+        ours = [
+            text
+            for time in (alone, swept)
+            for text in (f"{time:.2f}", f"{theirs / time:.0f}")
+        ]
+        table.append([name, f"{theirs:.1f}", *ours])
+    alone_mean, swept_mean = (
+        f"{geometric_mean(column):.0f}" for column in zip(*ratios, strict=True)
+    )
+    print_table([*table, ["Geometric mean", "", "", alone_mean, "", swept_mean]])
 
 
 def whole_rules() -> None:
@@ -144,8 +175,9 @@ def whole_rules() -> None:
 def in_floats(earlier: str) -> None:
     table = [["Problem", "In floats (ms)", "The earlier build (ms)", "Ratio"]]
     for name, arguments in IN_FLOATS:
-        now, _ = solve(binary(), [*arguments, "--fractions=never"])
-        before, _ = solve(earlier, arguments)
+        sides = [(binary(), [*arguments, "--fractions=never"]), (earlier, arguments)]
+        turns = [[solve(*side)[0] for side in sides] for _ in range(RUNS)]
+        now, before = (min(times) for times in zip(*turns, strict=True))
         table.append([name, f"{now:.2f}", f"{before:.2f}", f"{before / now:.1f}"])
     print_table(table)
 

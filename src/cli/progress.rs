@@ -22,7 +22,8 @@ struct Latest {
     total: AtomicU64,
 }
 
-pub fn run_showing(label: &str, job: &Job, control: &Control) -> Result<Response> {
+/// The response, and the seconds that it took.
+pub fn run_showing(label: &str, job: &Job, control: &Control) -> Result<(Response, f64)> {
     let progress = Arc::new(Latest::default());
     let latest = progress.clone();
     let control = control.observed_by(move |progress| {
@@ -34,7 +35,8 @@ pub fn run_showing(label: &str, job: &Job, control: &Control) -> Result<Response
         // Without a thread to spare the work is still done, only without a bar.
         _ = std::thread::Builder::new()
             .spawn_scoped(scope, move || watch(label, &progress, &finished));
-        let result = job.run(&control);
+        let started = Instant::now();
+        let result = job.run(&control).map(|response| (response, started.elapsed().as_secs_f64()));
         drop(running);
         result
     })

@@ -1,7 +1,5 @@
 //! `oddsmith sweep`, and the part of it that `roll` shares.
 
-use std::time::Instant;
-
 use clap::{Args, ValueEnum};
 use oddsmith_model::{Design, Error, Note, Request, Result, SweepResults, View};
 use oddsmith_present::render::markdown;
@@ -100,9 +98,7 @@ impl Sweeping {
         let printed = self.printed(&design)?;
         let folder =
             self.destination.folder(store::SWEEP, |formats| store::forecast(&job, formats))?;
-        let started = Instant::now();
-        let response = progress::run_showing(&design.grid.rule.name, &job, &control)?;
-        let seconds = started.elapsed().as_secs_f64();
+        let (response, seconds) = progress::run_showing(&design.grid.rule.name, &job, &control)?;
         let results = response.sweep.as_ref().expect("the whole request was run");
         let (agreement, mut notes) = (
             results.cross_check(),

@@ -5,7 +5,6 @@ mod server;
 mod watch;
 
 use std::path::PathBuf;
-use std::time::Instant;
 
 use clap::Args;
 use oddsmith_model::{Result, words};
@@ -119,9 +118,8 @@ impl Arguments {
         let (path, files) =
             (self.out.join(located.folder_in(&self.out)), store::forecast(&job, &formats));
         let folder = Folder::prepare(&path, store::SWEEP, &files, |text| console::note(text))?;
-        let started = Instant::now();
-        let response = progress::run_showing(&located.name, &job, control)?;
-        let (seconds, agreement) = (started.elapsed().as_secs_f64(), response.cross_check()?);
+        let (response, seconds) = progress::run_showing(&located.name, &job, control)?;
+        let agreement = response.cross_check()?;
         let command = console::command_line(
             ["run".to_owned(), located.argument()].into_iter().chain(self.rolling.words()),
         );

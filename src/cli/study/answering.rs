@@ -37,7 +37,7 @@ impl Answering {
         let (job, control) = (Job::prepare(request, &Files::default())?, self.rolling.control()?);
         let folder = self.destination.folder(command, |formats| store::forecast(&job, formats))?;
         let format = self.destination.format;
-        let response = progress::run_showing(command, &job, &control)?;
+        let (response, _) = progress::run_showing(command, &job, &control)?;
         let (study, mut document) = (&response.studies[0], studies::arrange(&response.studies[0]));
         let (findings, notes): (Vec<_>, Vec<_>) =
             (document.findings().cloned().collect(), document.footnotes().collect());

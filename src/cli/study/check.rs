@@ -79,7 +79,7 @@ impl Arguments {
 
     fn check_one(&self, name: &str, mut job: Job, control: &Control) -> Result<CheckAnswer> {
         job.settings = self.rolling.over(job.settings)?;
-        let study = progress::run_showing(name, &job, control)?.studies.remove(0);
+        let study = progress::run_showing(name, &job, control)?.0.studies.remove(0);
         let document = studies::arrange(&study);
         if self.format == Format::Table {
             console::print(&(printable(name) + "\n"))?;

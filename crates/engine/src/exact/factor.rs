@@ -46,7 +46,7 @@ impl Factor {
     }
 
     pub fn column(&self, reg: Reg) -> Option<&[i64]> {
-        self.columns.iter().find(|(present, _)| *present == reg).map(|(_, column)| &column[..])
+        self.columns.iter().rfind(|(present, _)| *present == reg).map(|(_, column)| &column[..])
     }
 
     /// Its rows in classes of equal values.
@@ -60,6 +60,13 @@ impl Factor {
             column.iter_mut().for_each(|value| *value = (*value).clamp(to.low, to.high));
             self.unmerged = true;
         }
+    }
+
+    /// Says whether it had the column.
+    pub fn remove(&mut self, reg: Reg) -> bool {
+        let position = self.columns.iter().rposition(|(own, _)| *own == reg);
+        self.unmerged |= position.is_some();
+        position.map(|position| self.columns.swap_remove(position)).is_some()
     }
 
     pub fn retain(&mut self, keep: impl Fn(Reg) -> bool) {

@@ -1,6 +1,6 @@
 //! What the solver answers with.
 
-use dashu_int::{IBig, UBig};
+use dashu_int::UBig;
 use dashu_ratio::RBig;
 use oddsmith_model::{Error, Tail};
 
@@ -101,14 +101,14 @@ impl Solution {
         self.ways.as_ref().filter(|_| self.unsolved == 0.0)
     }
 
-    /// The mean of a power of its values, which are in units of `1 / scale`.
+    /// The mean of its values or their squares, which are in units of `1 / scale`.
     pub fn moment(&self, power: usize, scale: i64) -> Option<RBig> {
         let Ways { rows, of } = self.all_ways()?;
         let terms = self
             .chances
             .iter()
             .zip(rows)
-            .map(|((value, _), ways)| IBig::from(*value).pow(power) * ways);
+            .map(|((value, _), ways)| i128::from(*value).pow(power as u32) * ways.as_ibig());
         Some(RBig::from_parts(terms.sum(), of * UBig::from(scale.unsigned_abs()).pow(power)))
     }
 

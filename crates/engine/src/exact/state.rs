@@ -55,12 +55,11 @@ impl State {
     }
 
     pub fn values<'a>(&self, factor: &'a Factor, operand: Operand) -> Values<'a> {
-        match operand.reg().and_then(|reg| factor.column(reg)) {
-            Some(column) => Values::Column(column),
-            None => {
-                Values::Constant(self.fixed(operand).expect("a register is set before it is read"))
-            }
-        }
+        let column = || operand.reg().and_then(|reg| factor.column(reg)).map(Values::Column);
+        self.fixed(operand)
+            .map(Values::Constant)
+            .or_else(column)
+            .expect("a register is set before it is read")
     }
 
     /// Takes out the factors that hold any of the operands, joined into one.
@@ -70,7 +69,11 @@ impl State {
         budget: &mut Budget,
     ) -> Result<Factor, Stop> {
         let mut taken: Option<Factor> = None;
-        for reg in operands.into_iter().filter_map(Operand::reg) {
+        for reg in operands
+            .into_iter()
+            .filter_map(Operand::reg)
+            .filter(|reg| !self.constants.contains_key(reg))
+        {
             if let Some(index) = self.factors.iter().position(|factor| factor.column(reg).is_some())
             {
                 let factor = self.factors.swap_remove(index);
@@ -88,9 +91,11 @@ impl State {
         let wanted = |reg| operands.contains(&Operand::Reg(reg));
         let mut holders =
             self.factors.iter().filter(|factor| factor.columns.iter().any(|(reg, _)| wanted(*reg)));
-        holders.try_fold(Factor::certain(), |joint, factor| {
-            joint.join(factor.marginal(wanted, budget)?, budget)
-        })
+        let first = holders
+            .next()
+            .map_or_else(|| Ok(Factor::certain()), |it| it.marginal(wanted, budget))?;
+        holders
+            .try_fold(first, |joint, factor| joint.join(factor.marginal(wanted, budget)?, budget))
     }
 
     /// Joins all factors into one, with a column for each of these registers, certain or not.
@@ -117,11 +122,9 @@ impl State {
     }
 
     pub fn forget(&mut self, regs: &[Reg]) {
-        if regs.is_empty() {
-            return;
+        for reg in regs.iter().filter(|reg| self.constants.remove(reg).is_none()) {
+            self.factors.iter_mut().any(|factor| factor.remove(*reg));
         }
-        regs.iter().for_each(|reg| _ = self.constants.remove(reg));
-        self.factors.iter_mut().for_each(|factor| factor.retain(|reg| !regs.contains(&reg)));
         self.factors.retain(|factor| factor.partial || !factor.columns.is_empty());
     }
 
@@ -142,7 +145,13 @@ impl State {
         if let Op::Select(condition, then, otherwise) = *op
             && let Some(condition) = self.fixed(condition)
         {
-            return self.copy(&[(reg, if condition != 0 { then } else { otherwise })], budget);
+            let chosen = if condition != 0 { then } else { otherwise };
+            return self.compute(
+                reg,
+                &Op::Binary(Binary::Add, chosen, Operand::Const(0)),
+                clamp,
+                budget,
+            );
         }
         let clamped = |value: i64| clamp.map_or(value, |to| value.clamp(to.low, to.high));
         if let Op::Binary(binary, a, b) = *op
@@ -160,12 +169,7 @@ impl State {
         let mut column: Vec<i64> = match *op {
             Op::Binary(binary, a, b) => binary_column(binary, values(a), values(b), rows),
             Op::Select(condition, then, otherwise) => {
-                let (condition, then, otherwise) =
-                    (values(condition), values(then), values(otherwise));
-                let select = |row| {
-                    select_unpredictable(condition.at(row) != 0, then.at(row), otherwise.at(row))
-                };
-                (0..rows).map(select).collect()
+                selected(values(condition), values(then), values(otherwise), rows)
             }
             Op::Lookup { index, first, values: ref table } => {
                 let index = values(index);
@@ -208,6 +212,32 @@ pub const CASE: Reg = Reg(u32::MAX);
 
 /// What a step costs however few rows it has.
 pub const STEP_OVERHEAD: usize = 60;
+
+fn selected(
+    condition: Values<'_>,
+    then: Values<'_>,
+    otherwise: Values<'_>,
+    rows: usize,
+) -> Vec<i64> {
+    use Values::{Column, Constant};
+    let pick = |condition: &i64, a: i64, b: i64| select_unpredictable(*condition != 0, a, b);
+    // Each kind of operand has a loop of its own, which lets it vectorise.
+    match (condition, then, otherwise) {
+        (Column(it), Column(a), Column(b)) => {
+            it.iter().zip(a).zip(b).map(|((it, a), b)| pick(it, *a, *b)).collect()
+        }
+        (Column(it), Column(a), Constant(b)) => {
+            it.iter().zip(a).map(|(it, a)| pick(it, *a, b)).collect()
+        }
+        (Column(it), Constant(a), Column(b)) => {
+            it.iter().zip(b).map(|(it, b)| pick(it, a, *b)).collect()
+        }
+        (Column(it), Constant(a), Constant(b)) => it.iter().map(|it| pick(it, a, b)).collect(),
+        _ => {
+            (0..rows).map(|row| pick(&condition.at(row), then.at(row), otherwise.at(row))).collect()
+        }
+    }
+}
 
 fn binary_column(binary: Binary, a: Values<'_>, b: Values<'_>, rows: usize) -> Vec<i64> {
     #[inline(always)]

@@ -45,8 +45,8 @@ impl Shuffles {
     pub fn of(rule: &Rule, pools: Pools) -> Self {
         let reading =
             if let Pools::Whole(guesses) = pools { guesses.shuffles } else { Reading::Anyhow };
-        let slots = (reading != Reading::Anyhow).then(|| rule.shuffles_read_by_card());
-        Self { piles: slots.into_iter().flatten().map(|slot| (slot, None)).collect(), reading }
+        let slots = rule.shuffles_read_by_card.iter().filter(|_| reading != Reading::Anyhow);
+        Self { piles: slots.map(|slot| (*slot, None)).collect(), reading }
     }
 
     pub fn has(&self, slot: Slot) -> bool {

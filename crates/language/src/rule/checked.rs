@@ -23,6 +23,7 @@ pub struct Rule {
     pub body: Vec<Statement>,
     pub slots: usize,
     pub unordered: Unordered,
+    pub shuffles_read_by_card: rustc_hash::FxHashSet<Slot>,
     /// What was noticed in it, its sheets and the rules that it uses.
     pub remarks: Vec<Remark>,
 }

@@ -4,17 +4,15 @@
 
 use rustc_hash::FxHashSet;
 
-use super::checked::Rule;
+use super::checked::Output;
 use super::code::{Build, Expr, ExprKind, ListFunction, Slot, Statement, StatementKind};
 
-impl Rule {
-    pub fn shuffles_read_by_card(&self) -> FxHashSet<Slot> {
-        let mut uses = Uses::default();
-        uses.statements(&self.body);
-        uses.other.extend(self.outputs.iter().map(|output| output.slot));
-        uses.indexed.retain(|slot| !uses.other.contains(slot));
-        uses.indexed
-    }
+pub fn read_by_card(body: &[Statement], outputs: &[Output]) -> FxHashSet<Slot> {
+    let mut uses = Uses::default();
+    uses.statements(body);
+    uses.other.extend(outputs.iter().map(|output| output.slot));
+    uses.indexed.retain(|slot| !uses.other.contains(slot));
+    uses.indexed
 }
 
 #[derive(Default)]

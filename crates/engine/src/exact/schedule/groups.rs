@@ -8,7 +8,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::plan::{Op, Range, Reg, Step};
+use crate::plan::{Op, PoolResult, Range, Reg, Step};
 
 const ROOT: usize = 0;
 /// How deep clusters lie in one another.
@@ -39,6 +39,20 @@ pub fn is_source(step: &Step) -> bool {
     }
 }
 
+/// A later part of a pool or a deal. With a cluster of its own, all the parts after it would be
+/// listed together, before any is read.
+fn goes_on(step: &Step) -> bool {
+    match step {
+        Step::Pool(pool) => match &pool.result {
+            PoolResult::Showing { earlier, .. } => !earlier.is_empty(),
+            PoolResult::Next { before, .. } => before[0].reg().is_some(),
+            _ => false,
+        },
+        Step::Deal(deal) => deal.kind.is_none() && deal.operands().any(|it| it.reg().is_some()),
+        _ => false,
+    }
+}
+
 #[derive(Default)]
 struct Cluster {
     parent: usize,
@@ -50,8 +64,10 @@ struct Cluster {
     first: usize,
     height: usize,
     sources: usize,
-    /// It has an input that none of its dice need.
-    absorbs: bool,
+    /// The inputs that its dice need.
+    for_dice: FxHashSet<Reg>,
+    /// A loop in it carries a wide input along.
+    carries: bool,
     outputs: Vec<Reg>,
 }
 
@@ -79,6 +95,8 @@ struct Contents<'p> {
     /// Some part has too many outputs, and no group has boiled them down yet.
     is_wide: bool,
     has_loop: bool,
+    /// A pool or a deal in it comes in parts, which should meet their readers one by one.
+    has_parts: bool,
 }
 
 /// `needed` are the registers that are read after the steps, which may be run again and again.
@@ -157,12 +175,18 @@ impl Clusters<'_> {
         if !children.is_empty() {
             home = self.merged(home, depth, children, reads, is_source).unwrap_or(home);
         }
-        if is_source && depth < DEEPEST {
+        if is_source && depth < DEEPEST && !goes_on(step) {
             let is_wide = |reg: Reg| self.ranges[reg.index()].size() > FEW_STARTS;
-            let absorbs = matches!(step, Step::Loop(inner) if inner.carried.iter().any(|it| it.first.reg().is_some_and(is_wide)));
-            let inputs = reads.iter().copied().collect();
-            home = self
-                .adopt(home, Cluster { inputs, first: position, absorbs, ..Cluster::default() });
+            let carries = matches!(step, Step::Loop(inner) if inner.carried.iter().any(|it| it.first.reg().is_some_and(is_wide)));
+            let inputs: FxHashSet<Reg> = reads.iter().copied().collect();
+            let cluster = Cluster {
+                for_dice: inputs.clone(),
+                inputs,
+                first: position,
+                carries,
+                ..Cluster::default()
+            };
+            home = self.adopt(home, cluster);
         }
         self.all[home].steps.push(position);
         if is_source {
@@ -215,7 +239,9 @@ impl Clusters<'_> {
             |reg: &Reg| self.child_with(*reg, parent).is_none_or(|child| !members.contains(&child));
         let of_children = children.iter().flat_map(|child| &self.all[*child].inputs);
         let mut inputs: FxHashSet<Reg> = of_children.copied().filter(is_input).collect();
-        let for_dice = inputs.len();
+        let of_dice = children.iter().flat_map(|child| &self.all[*child].for_dice);
+        let for_dice =
+            of_dice.chain(reads.iter().filter(|_| is_source)).copied().filter(is_input).collect();
         inputs.extend(reads.iter().copied().filter(is_input));
         let height = |children: &[usize]| {
             children.iter().map(|child| self.all[*child].height + 1).max().unwrap_or(0)
@@ -225,8 +251,7 @@ impl Clusters<'_> {
         if inputs.iter().any(is_late) || depth + height(&children[1..]) > DEEPEST {
             return None;
         }
-        let absorbs = (!is_source && inputs.len() > for_dice)
-            || children.iter().any(|it| self.all[*it].absorbs);
+        let carries = children.iter().any(|it| self.all[*it].carries);
         // A long sum of dice grows one cluster, and is not wrapped in a new one for each die.
         let grows = self.all[largest].sources > 1 && inputs == self.all[largest].inputs;
         let wraps = !grows && depth + height(&children) <= DEEPEST;
@@ -237,8 +262,8 @@ impl Clusters<'_> {
         moved.iter().for_each(|child| self.all[*child].parent = home);
         let cluster = &mut self.all[home];
         cluster.children.extend(moved);
-        (cluster.inputs, cluster.first, cluster.sources, cluster.absorbs) =
-            (inputs, first, sources, absorbs);
+        (cluster.inputs, cluster.for_dice) = (inputs, for_dice);
+        (cluster.first, cluster.sources, cluster.carries) = (first, sources, carries);
         self.for_each_around(home, |cluster, levels| {
             cluster.height = cluster.height.max(height + levels)
         });
@@ -263,20 +288,23 @@ impl Clusters<'_> {
             if let Some(Item::Step(step, _)) = items[position].as_ref() {
                 all.bits += if is_source(step) { self.bits(&step.results()) } else { 0.0 };
                 all.has_loop |= matches!(step, Step::Loop(_));
+                all.has_parts |= goes_on(step);
             }
             all.items.extend(items[position].take().map(|item| (position, item)));
         }
         for child in std::mem::take(&mut self.all[id].children) {
             // A child that was merged has another parent now.
             if self.all[child].parent == id {
-                let Contents { items, bits, is_wide, has_loop } =
+                let Contents { items, bits, is_wide, has_loop, has_parts } =
                     self.contents(child, items, is_repeated);
                 all.items.extend(items);
+                all.has_parts |= has_parts;
                 (all.bits, all.is_wide, all.has_loop) =
                     (all.bits + bits, all.is_wide || is_wide, all.has_loop || has_loop);
             }
         }
-        let Cluster { inputs, mut outputs, first, absorbs, .. } = std::mem::take(&mut self.all[id]);
+        let Cluster { inputs, for_dice, mut outputs, first, carries, .. } =
+            std::mem::take(&mut self.all[id]);
         let bits = self.bits(&outputs);
         let is_narrow =
             outputs.len() <= 2 || bits <= NARROW || (outputs.len() <= 4 && bits <= 0.75 * all.bits);
@@ -285,16 +313,20 @@ impl Clusters<'_> {
             true => !is_lone || (all.has_loop && matches!(all.items[0].1, Item::Step(..))),
             false => !is_lone && !inputs.is_empty() && !all.has_loop,
         };
+        // With an input that no die needs, it has so many cases that it must have much to boil down.
+        if (carries || inputs.len() > for_dice.len()) && (!all.is_wide || all.has_parts) {
+            return all;
+        }
         if id == ROOT || !(is_narrow || is_lone) {
             return Contents { is_wide: true, ..all };
         }
-        if !is_wanted || (absorbs && !all.is_wide) {
+        if !is_wanted {
             return Contents { is_wide: false, ..all };
         }
         let mut inputs = Vec::from_iter(inputs);
         inputs.sort_unstable();
         outputs.sort_unstable();
         let group = Item::Group { inputs, items: in_order(all.items), outputs };
-        Contents { items: vec![(first, group)], is_wide: false, ..all }
+        Contents { items: vec![(first, group)], is_wide: false, has_parts: false, ..all }
     }
 }

@@ -13,6 +13,8 @@ use crate::plan::{
 use groups::Item;
 use order::{Node, Role};
 
+const TINY_ROWS: u64 = 256;
+
 pub type Block<'p> = Vec<Scheduled<'p>>;
 
 pub struct Scheduled<'p> {
@@ -89,11 +91,23 @@ struct Scheduler<'p> {
 }
 
 pub fn schedule(plan: &Plan, is_plain: bool) -> Block<'_> {
+    let is_plain = is_plain || is_tiny(plan);
     let mut scheduler = Scheduler { plan, is_plain, ids: 0, dice: FxHashMap::default() };
     let recorded = plan.live_out().filter_map(Operand::reg).collect();
     let mut items = scheduler.items(&plan.steps, &recorded, false);
     items.extend((0..plan.records.len()).map(Item::Record));
     scheduler.arranged(items, &mut FxHashSet::default())
+}
+
+/// Whether any order is quicker than looking for a good one.
+fn is_tiny(plan: &Plan) -> bool {
+    let rows = |rows: u64, step: &Step| match step {
+        Step::Set(reg, _) if groups::is_source(step) => {
+            rows.checked_mul(plan.ranges[reg.index()].size())
+        }
+        _ => Some(rows).filter(|_| !groups::is_source(step)),
+    };
+    plan.steps.iter().try_fold(1, rows).is_some_and(|rows| rows <= TINY_ROWS)
 }
 
 impl<'p> Scheduler<'p> {
@@ -134,17 +148,21 @@ impl<'p> Scheduler<'p> {
                     _ if groups::is_source(step) => Role::Source,
                     _ => Role::Plain,
                 };
-                Node { reads: inputs.clone(), results: step.results(), role }
+                let deals_a_kind = matches!(step, Step::Deal(deal) if deal.kind.is_none() && deal.sizes[0].reg().is_some());
+                Node { reads: inputs.clone(), results: step.results(), role, deals_a_kind }
             }
-            Item::Group { inputs, outputs, .. } => {
-                Node { reads: inputs.clone(), results: outputs.clone(), role: Role::Source }
-            }
+            Item::Group { inputs, outputs, .. } => Node {
+                reads: inputs.clone(),
+                results: outputs.clone(),
+                role: Role::Source,
+                deals_a_kind: false,
+            },
             Item::Record(record) => {
                 let record = &self.plan.records[*record];
                 let mut reads: Vec<Reg> =
                     [record.value, record.when].into_iter().filter_map(Operand::reg).collect();
                 reads.dedup();
-                Node { reads, results: Vec::new(), role: Role::Urgent }
+                Node { reads, results: Vec::new(), role: Role::Urgent, deals_a_kind: false }
             }
         }
     }

@@ -32,6 +32,8 @@ pub struct Node {
     pub reads: Vec<Reg>,
     pub results: Vec<Reg>,
     pub role: Role,
+    /// It deals from what is left of one kind, which can then be forgotten.
+    pub deals_a_kind: bool,
 }
 
 #[derive(Default)]
@@ -211,7 +213,11 @@ impl<'n> Order<'n> {
             oldest.extend(self.can_be_forgotten(&self.values[value]).then_some(value));
         }
         oldest.iter().rev().for_each(|value| self.alive.push_front(*value));
-        oldest.iter().find_map(|value| self.first_awaited(&self.values[*value]))
+        let deals = |reader: &usize| self.nodes[*reader].deals_a_kind && self.waits[*reader] == 1;
+        let awaited = |value: &Value| {
+            self.undone_readers(value).find(deals).or_else(|| self.first_awaited(value))
+        };
+        oldest.iter().find_map(|value| awaited(&self.values[*value]))
     }
 
     fn first_awaited(&self, value: &Value) -> Option<usize> {

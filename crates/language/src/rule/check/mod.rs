@@ -119,6 +119,7 @@ pub fn rule(parsed: ParsedFile) -> Result<Rule> {
     Ok(Rule {
         parsed: parsed.into(),
         unordered: Unordered::of(&body, &outputs),
+        shuffles_read_by_card: super::shuffles::read_by_card(&body, &outputs),
         params,
         outputs,
         requirements,
