@@ -88,21 +88,17 @@ impl Cell<'_> {
     /// If no such output was recorded, or the value is not of its kind.
     pub fn probability(&self, output: &str, value: &str) -> Result<Estimate> {
         let distribution = self.viewed(output)?;
-        let spelt = |outcome: &Outcome| format!("{:#}", outcome.value);
-        // A third is spelt with 16 digits, which are not quite a third.
-        let outcome = distribution.outcomes.iter().find(|outcome| spelt(outcome) == value);
-        if let Some(number) = Number::parse_fraction(value.trim())
-            && outcome.is_none()
-            && distribution.summary.is_some()
-        {
-            let outcome = distribution.outcome(&Value::Number(number), self.results.settings.view);
-            return Ok(distribution.chance(&outcome));
-        }
-        let refusal = || {
-            Error::input(format!("`{output}` cannot be `{value}`"))
-                .suggest(value, distribution.outcomes.iter().map(spelt))
-        };
-        outcome.map(|outcome| distribution.chance(outcome)).ok_or_else(refusal)
+        Ok(distribution.chance(&self.outcome(&distribution, output, value)?))
+    }
+
+    /// The same chance as a fraction in lowest terms, such as `83/720`, if the solver has one.
+    ///
+    /// # Errors
+    /// As for [`probability`](Self::probability).
+    pub fn fraction(&self, output: &str, value: &str) -> Result<Option<String>> {
+        let distribution = self.viewed(output)?;
+        let fraction = distribution.fraction(&self.outcome(&distribution, output, value)?);
+        Ok(fraction.map(|fraction| fraction.to_string()))
     }
 
     /// The mean of a numeric output, given that it is recorded.
@@ -111,6 +107,14 @@ impl Cell<'_> {
     /// If no such output was recorded, or it is no number.
     pub fn mean(&self, output: &str) -> Result<Estimate> {
         Ok(self.summary(output, "mean")?.mean)
+    }
+
+    /// The same mean as a fraction, if the solver has one.
+    ///
+    /// # Errors
+    /// As for [`mean`](Self::mean).
+    pub fn mean_fraction(&self, output: &str) -> Result<Option<String>> {
+        Ok(self.summary(output, "mean")?.fraction.as_ref().map(ToString::to_string))
     }
 
     /// The standard deviation of a numeric output, if it is known.
@@ -150,6 +154,31 @@ impl Cell<'_> {
     /// If the sweep has no such measure.
     pub fn measure(&self, name: &str) -> Result<Estimate> {
         Ok(self.data.measures[self.results.design.measure_position(name)?])
+    }
+
+    /// The same measure as a fraction, if the solver has one.
+    ///
+    /// # Errors
+    /// As for [`measure`](Self::measure).
+    pub fn measure_fraction(&self, name: &str) -> Result<Option<String>> {
+        let position = self.results.design.measure_position(name)?;
+        Ok(self.data.fractions[position].as_ref().map(ToString::to_string))
+    }
+
+    fn outcome(&self, distribution: &Distribution, output: &str, value: &str) -> Result<Outcome> {
+        let spelt = |outcome: &Outcome| format!("{:#}", outcome.value);
+        // A third is spelt with 16 digits, which are not quite a third.
+        let outcome = distribution.outcomes.iter().find(|outcome| spelt(outcome) == value);
+        if let Some(number) = Number::parse_fraction(value.trim())
+            && outcome.is_none()
+            && distribution.summary.is_some()
+        {
+            return Ok(distribution.outcome(&Value::Number(number), self.results.settings.view));
+        }
+        outcome.cloned().ok_or_else(|| {
+            Error::input(format!("`{output}` cannot be `{value}`"))
+                .suggest(value, distribution.outcomes.iter().map(spelt))
+        })
     }
 
     fn value_of(&self, param: &str) -> Result<&Value> {

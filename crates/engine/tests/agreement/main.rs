@@ -2,6 +2,7 @@
 
 mod brute_force;
 mod figures;
+mod mechanics;
 mod pairing;
 mod random_rule;
 mod random_rules;

@@ -7,6 +7,7 @@ use rayon::prelude::*;
 
 use super::brute_force::{self, Enumerated};
 use super::figures;
+use super::mechanics::mechanic;
 use super::random_rule::Writer;
 use oddsmith_engine::Findings;
 use oddsmith_engine::exact::{self, Budget, Failure};
@@ -246,9 +247,9 @@ fn check(seed: u64, text: &str) -> Result<Reached> {
     Ok(reached)
 }
 
+/// The shares that were compared at all, by samples and by fractions, and how far each got.
 /// `ODDSMITH_RANDOM_RULES=1000..50000` tries other seeds.
-#[test]
-fn all_engines_agree_on_random_rules() {
+fn check_all(write: impl Fn(u64) -> String + Sync, more: fn(u64)) -> ([f64; 3], Vec<Reached>) {
     let seeds = std::env::var("ODDSMITH_RANDOM_RULES").unwrap_or("0..300".into());
     let (first, end) = seeds
         .split_once("..")
@@ -257,13 +258,16 @@ fn all_engines_agree_on_random_rules() {
     let reached: Vec<Reached> = (first..end)
         .into_par_iter()
         .map(|seed| {
-            let text = Writer::rule(seed);
-            let reached = std::panic::catch_unwind(|| match check(seed, &text) {
-                Err(error) if is_about_size(&error) => Reached::TooLarge,
-                reached => reached.expect("only some engines fail"),
+            let text = write(seed);
+            let reached = std::panic::catch_unwind(|| {
+                more(seed);
+                match check(seed, &text) {
+                    Err(error) if is_about_size(&error) => Reached::TooLarge,
+                    reached => reached.expect("only some engines fail"),
+                }
             });
             reached.unwrap_or_else(|_| {
-                panic!("seed {seed}:\n{}", &text[text.find("var v1").unwrap()..])
+                panic!("seed {seed}:\n{}", &text[text.find("var v1").unwrap_or(0)..])
             })
         })
         .collect();
@@ -272,6 +276,58 @@ fn all_engines_agree_on_random_rules() {
     };
     let shares = [Reached::Unsolved, Reached::Samples, Reached::EqualFractions].map(share);
     println!("compared at all, by samples, by fractions: {shares:?}");
+    (shares, reached)
+}
+
+/// Holds a chain's floats, fractions and moments to those of the same loop with a limit.
+fn assert_chain_is_its_limit(seed: u64) {
+    let mechanic = mechanic(seed);
+    let solved = |text: &str| {
+        let rule = Rule::parse(&(), "random", text).unwrap();
+        solve(&rule, &|pools| plan_outputs(&rule, &rule.defaults(), pools)).ok().flatten()
+    };
+    let both = mechanic.with_limit.and_then(|limited| solved(&mechanic.text).zip(solved(&limited)));
+    let is_close = |a: f64, b: f64| (a - b).abs() <= 1e-9 * b.abs() + 1e-11;
+    let float = |fraction: &Fraction| fraction.0.to_f64().value();
+    for (chain, limited) in
+        both.into_iter().flat_map(|(chain, limited)| chain.into_iter().zip(limited))
+    {
+        if limited.solved.as_ref().unwrap().recorded < 1e-3 {
+            continue;
+        }
+        for view in [View::Exactly, View::AtLeast, View::AtMost] {
+            let (chain, limited) = (chain.viewed(view), limited.viewed(view));
+            for outcome in &chain.outcomes {
+                let right = limited.outcome(&outcome.value, view).exact;
+                let found = [Some(outcome.exact), chain.fraction(outcome).as_ref().map(float)];
+                assert!(
+                    found.iter().flatten().all(|it| is_close(*it, right)),
+                    "{outcome:?} is not {right}"
+                );
+            }
+        }
+        let Some((found, right)) = chain.summary.zip(limited.summary) else { continue };
+        let pairs = [
+            (found.mean.exact, right.mean.exact),
+            (found.fraction.as_ref().map(float), right.mean.exact),
+            (found.deviation.map(|it| it * it), right.deviation.map(|it| it * it)),
+        ];
+        let differs = |(a, b): &(Option<f64>, Option<f64>)| {
+            a.zip(*b).is_some_and(|(a, b)| (a - b).abs() > 1e-6 * (1.0 + b.abs()))
+        };
+        assert!(!pairs.iter().any(differs), "{found:?} is not {right:?}");
+    }
+}
+
+#[test]
+fn all_engines_agree_on_random_pools_decks_and_loops() {
+    let (shares, _) = check_all(|seed| mechanic(seed).text, assert_chain_is_its_limit);
+    assert!(shares[1] > 0.85 && shares[2] > 0.15, "too few were compared: {shares:?}");
+}
+
+#[test]
+fn all_engines_agree_on_random_rules() {
+    let (shares, reached) = check_all(Writer::rule, |_| ());
     assert!(
         shares[0] >= 0.95 && shares[1] > 0.7 && shares[2] > 0.2,
         "too few were compared: {shares:?}"
