@@ -6,6 +6,7 @@ mod baselines;
 mod by_hand;
 mod exact;
 mod figures;
+mod fractions;
 mod intervals;
 mod language;
 mod outside;

@@ -41,11 +41,34 @@ fn each_simulates_to_its_right_value() {
 }
 
 #[test]
-fn the_small_ones_are_solved_in_the_new_forms() {
-    for (name, settings, measure, right) in CASES {
-        if matches!(name, "savage" | "genesys" | "threes") {
-            let found = measured(&format!("rewritten/{name}"), settings, measure, Method::Exact);
-            assert!((found.exact.unwrap() - right).abs() < 1e-11, "{name}: {found:?}");
+fn each_is_solved_to_its_right_value() {
+    for folder in ["as_asked", "rewritten"] {
+        for (name, settings, measure, right) in CASES {
+            let found = measured(&format!("{folder}/{name}"), settings, measure, Method::Exact);
+            assert!((found.exact.unwrap() - right).abs() < 1e-11, "{folder}/{name}: {found:?}");
+        }
+    }
+}
+
+#[test]
+fn the_known_fractions_come_out_in_both_forms() {
+    for (name, settings, measure, right) in [
+        ("wh_lethal_sustained", "attacks=40", "mean(wounds)", "80/9"),
+        ("neon_city", "", "chance(best == 5)", "2922554066061019/10968475320188928"),
+        ("wildcard_deck", "", "chance(made)", "313425688167624075526/3237154832635047406115"),
+        ("savage", "", "chance(total >= 12)", "83/720"),
+        ("threes", "", "mean(cost)", "504205555/80621568"),
+        // Each die has a hit in 3, and a sixth as many again.
+        ("shadowrun", "", "mean(hits)", "24/5"),
+    ] {
+        for folder in ["as_asked", "rewritten"] {
+            let sweep = sweep(&format!("tests/rules/outside/{folder}/{name}.rule"), settings);
+            let results = sweep.measure(measure).unwrap().run(&options(Method::Exact, 1)).unwrap();
+            assert_eq!(
+                only(&results).measure_fraction(measure).unwrap().unwrap(),
+                right,
+                "{folder}/{name}"
+            );
         }
     }
 }
@@ -55,11 +78,12 @@ fn the_skirmish_is_the_same_game_in_both_forms() {
     for measure in ["chance(result == \"win\")", "mean(rounds)"] {
         for sides in ["a=Knight b=Spearman", "a=Archer b=Ogre"] {
             let [old, new] = ["as_asked/fight", "rewritten/fight"]
-                .map(|file| measured(file, sides, measure, Method::Simulate));
-            let allowed = 2.0 * old.margin().unwrap().hypot(new.margin().unwrap());
+                .map(|file| measured(file, sides, measure, Method::Exact).exact.unwrap());
+            let rolled = measured("rewritten/fight", sides, measure, Method::Simulate);
+            assert!((old - new).abs() < 1e-10, "{sides}: {old}, {new}");
             assert!(
-                (old.value.unwrap() - new.value.unwrap()).abs() < allowed,
-                "{sides}: {old:?}, {new:?}"
+                (rolled.value.unwrap() - new).abs() < 2.0 * rolled.margin().unwrap(),
+                "{rolled:?}"
             );
         }
     }

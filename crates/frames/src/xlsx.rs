@@ -8,6 +8,7 @@ use rust_xlsxwriter::{DocProperties, ExcelDateTime, Format, Workbook, Worksheet,
 /// Excel's limits. One of its rows is the heading.
 const MOST_ROWS: usize = 1_048_575;
 const LONGEST_NAME: usize = 31;
+const LONGEST_TEXT: usize = 32_767;
 /// Excel rounds a number to 15 digits.
 const LARGEST_WHOLE: u64 = 999_999_999_999_999;
 
@@ -61,6 +62,9 @@ fn fill(sheet: &mut Worksheet, name: &str, table: &Table) -> Result<(), XlsxErro
                 Cell::Empty => continue,
                 Cell::Number(number) => sheet.write_number(line, position, number)?,
                 Cell::Truth(truth) => sheet.write_boolean(line, position, truth)?,
+                Cell::Text(text) if title == "fraction" && text.len() > LONGEST_TEXT => {
+                    sheet.write_string(line, position, "too long for a workbook: see CSV")?
+                }
                 Cell::Text(text) => sheet.write_string(line, position, text)?,
             };
         }
