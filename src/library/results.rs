@@ -137,6 +137,7 @@ impl Cell<'_> {
         match share {
             0.0 => Ok(least),
             1.0 => Ok(greatest),
+            0.0..1.0 if distribution.cut_off_tail().is_some_and(|tail| !tail.is_high) => Ok(None),
             0.0..1.0 => {
                 let chances = distribution.outcomes.iter().filter_map(|outcome| {
                     Some((outcome.value.as_number()?.to_f64(), distribution.chance(outcome).value?))

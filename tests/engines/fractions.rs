@@ -123,6 +123,59 @@ fn a_counter_with_too_many_values_has_its_first_ones_and_its_moments() {
 }
 
 #[test]
+fn nothing_is_proved_by_the_limit_on_passes() {
+    // 500 waits of 9,000 passes each come to 4.5 million, give or take 200,000.
+    let stages = "var k = 0  var n = 0  while k < 500 { k += d9000 == 1  n += 1 }  output n";
+    let rare = "var n = 0  while d9000 > 1 { n += 1 }  output n";
+    let streak =
+        "var k = 0  var n = 0  while k < 60 { k = if d2 == 1 then k + 1 else 0  n += 1 }  output n";
+    for (rule, most) in [(stages, 2_000_000), (rare, 1_000_005), (streak, 10_i64.pow(14))] {
+        let solved =
+            sweep(&format!("{rule}  output long = n > {most}"), "").run(&options(Method::Exact, 1));
+        let chance = solved.ok().map(|results| only(&results).probability("long", "true").unwrap());
+        assert!(chance.is_none_or(|chance| chance.exact != Some(0.0)), "{rule}: {chance:?}");
+    }
+    assert_fractions(&[
+        (stages, "mean(n)", "4500000"),
+        ("var n = 0  while d40000 > 1 { n += 1000000 }  output n", "mean(n)", "39999000000"),
+    ]);
+}
+
+#[test]
+fn a_value_in_a_cut_off_tail_is_only_bounded() {
+    let mut options = options(Method::Exact, 1);
+    options.view = View::AtMost;
+    let results =
+        sweep("var n = 0  while d40000 > 1 { n += 5000 }  output n", "").run(&options).unwrap();
+    let [below, listed, beyond] =
+        ["-1", "3000", "20000"].map(|it| only(&results).probability("n", it).unwrap());
+    let at_most = |passes| 1.0 - (1.0 - 1.0 / 40_000.0_f64).powi(passes);
+    assert_eq!((below.exact, beyond.exact), (Some(0.0), None));
+    assert!((listed.exact.unwrap() / at_most(1) - 1.0).abs() < 1e-9);
+    assert!(beyond.bounds.is_some_and(|(low, high)| low < at_most(5) && at_most(5) < high));
+    assert!(results.notes().iter().any(|note| note.contains("too many values")));
+}
+
+#[test]
+fn dice_that_are_picked_out_or_rolled_again_stay_a_pool() {
+    let yahtzee = "var dice = sorted(5d6)
+        repeat 2 {
+            let counts = [count(dice == f) for f in 1..6]
+            let kept = [x for x in dice if x == position(counts, max(counts))]
+            dice = sorted(kept + roll(5 - len(kept), 1..6))
+        }
+        output x = sets(dice)[1]";
+    let cortex = "let p = sorted([d12, d10, d10, d8, d8, d6, d6, d4])  output x = len(highest(2, [x for x in p if x > 1]))";
+    // A die ends on 10 in 1 + 0.2 of 10 cases.
+    let again = "output x = max([if x <= 2 then d10 else x for x in sorted(8d10)])";
+    assert_fractions(&[
+        (yahtzee, "chance(x == 5)", "347897/7558272"),
+        (cortex, "chance(x == 0)", "1/11059200"),
+        (again, "chance(x < 10)", "54875873536/152587890625"),
+    ]);
+}
+
+#[test]
 fn a_very_rare_way_out_keeps_its_digits_in_floats() {
     let uphill = "var x = 1  while x > 0 and x < 200 { x += if d10 == 1 then 1 else -1 }  output x";
     let results = measured(uphill, "chance(x == 200)", Fractions::Never);
@@ -149,7 +202,12 @@ fn states_with_no_way_out_prove_that_a_loop_may_never_end() {
     // From 3, a fair walk gets to 5 before 0 in three trials of five.
     let message =
         refusal("var x = 3  while x != 0 { x = if x > 4 then 5 + d2 else x + d{-1, 1} }  output x");
-    assert!(message.contains("may never end") && message.contains("6.000e-1"), "{message}");
+    assert!(message.contains("may never end") && message.contains("60.00%"), "{message}");
+    // Each pass traps 100 trials in 10,000, and frees 99.
+    let message = refusal(
+        "var x = 3  while x != 0 { if x != -1 { x += if d100 == 1 then -x - 1 else if d100 == 1 then -x else 1 } }  output x",
+    );
+    assert!(message.contains("50.25%"), "{message}");
 }
 
 #[test]

@@ -97,7 +97,7 @@ impl Solved {
         if self.is_cut_off() { 0.0 } else { (self.missing() / EXACT_WITHIN).min(1.0) }
     }
 
-    pub fn is_cut_off(&self) -> bool {
+    fn is_cut_off(&self) -> bool {
         self.tail.as_ref().is_some_and(|tail| tail.is_cut_off)
     }
 
@@ -159,6 +159,11 @@ impl Distribution {
         }
     }
 
+    /// The values that have no rows, though they are likely.
+    pub fn cut_off_tail(&self) -> Option<&Tail> {
+        self.solved.as_ref()?.tail.as_ref().filter(|tail| tail.is_cut_off)
+    }
+
     /// Unless no trial was found that records it.
     fn solution(&self) -> Option<&Solved> {
         self.solved.as_ref().filter(|solved| solved.recorded > 0.0)
@@ -215,7 +220,27 @@ impl Distribution {
             (Value::Number(_) | Value::Outcome { .. }, ..) => None,
             _ => self.outcomes.iter().find(|outcome| outcome.value == *value),
         };
-        found.cloned().unwrap_or_else(|| Outcome::blank(value.clone()))
+        let found = found.cloned().unwrap_or_else(|| Outcome::blank(value.clone()));
+        let Some(tail) = self.solved.as_ref().and_then(|solved| solved.tail.as_ref()) else {
+            return found;
+        };
+        let is_listed = match tail.is_high {
+            true => self
+                .outcomes
+                .iter()
+                .rfind(|it| it.is_final)
+                .is_some_and(|last| *value <= last.value),
+            false => self
+                .outcomes
+                .iter()
+                .find(|it| it.is_final)
+                .is_some_and(|first| *value >= first.value),
+        };
+        match is_listed {
+            true => Outcome { is_final: found.is_final || tail.is_cut_off, ..found },
+            // The row before the tail lacks the part of it up to this value.
+            false => Outcome { is_final: false, ways: None, ..found },
+        }
     }
 
     /// The exact chance.

@@ -86,6 +86,10 @@ impl SweepResults {
         );
         let costly = self.cells_where(|cell| cell.lacks_costly_fractions);
         notes.extend(costly.map(|cells| Note::CostlyFractions { cells }));
+        for (position, output) in self.design.recorded().enumerate() {
+            let cells = self.cells_where(|cell| cell.outputs[position].cut_off_tail().is_some());
+            notes.extend(cells.map(|cells| Note::CutOff { output: output.name.clone(), cells }));
+        }
         let unsettled: BTreeSet<&String> =
             self.found().flat_map(|(_, cell)| &cell.unsettled).collect();
         for subject in unsettled {

@@ -8,7 +8,7 @@ use super::blame::too_large;
 use super::budget::Budget;
 use super::completion::Completion;
 use super::deepening;
-use super::prepare::{Task, slices, with_records};
+use super::prepare::{Task, may_rest_on_limit, size_without_checks, slices, with_records};
 use super::schedule::schedule;
 use super::solution::{Failure, FractionsGiven, Solution};
 use super::solver::{self, Depth};
@@ -23,16 +23,22 @@ pub fn solve(
     let mut guesses = Guesses::default();
     loop {
         let plan = planning(Pools::Whole(guesses)).map_err(Failure::Fault)?;
-        let mut attempt = Attempt {
-            plan: &plan,
-            has_long_loops: guesses.has_long_loops,
-            budget: &mut budget,
-            refusal: None,
-        };
+        if guesses.long_loops == 0 && may_rest_on_limit(&plan) {
+            let long = Guesses { long_loops: u64::MAX, ..guesses };
+            if planning(Pools::Whole(long))
+                .is_ok_and(|it| size_without_checks(it) != size_without_checks(plan.clone()))
+            {
+                guesses = long;
+                continue;
+            }
+        }
+        let mut attempt = Attempt { plan: &plan, budget: &mut budget, refusal: None };
         match attempt.solve() {
             Ok(solutions) => return Ok((plan, solutions)),
             Err(Stop::OutOfTurn) => guesses.shuffles = guesses.shuffles.looser(),
-            Err(Stop::LongLoop) => guesses.has_long_loops = true,
+            Err(Stop::LongLoop { mark, .. }) if guesses.long_loops & mark == 0 => {
+                guesses.long_loops |= mark
+            }
             Err(Stop::Fault(error)) => return Err(Failure::Fault(error)),
             Err(stop) => {
                 return Err(Failure::OverBudget(
@@ -45,7 +51,6 @@ pub fn solve(
 
 struct Attempt<'a> {
     plan: &'a Plan,
-    has_long_loops: bool,
     budget: &'a mut Budget,
     /// Why the latest part was too large, in the terms of its own steps.
     refusal: Option<Error>,
@@ -62,25 +67,39 @@ impl Attempt<'_> {
             self.refusal = None;
             return Err(Stop::because("an output has too many different values".into()));
         }
-        for (record, solution) in solutions.iter_mut().enumerate() {
-            let lacks_ways = solution.ways.is_none()
-                && !(self.plan.records[record].is_term && solution.moments.is_some());
-            if !self.budget.wants_fractions() {
-                solution.fractions = FractionsGiven::None;
-            } else if solution.unsolved > 0.0
-                && solution.finals.is_none()
-                && !solution.may_leave_range
-            {
-                self.completion(record).complete(solution)?;
-            } else if lacks_ways && !solution.chances.is_empty() && !solution.may_leave_range {
-                solution.fractions = FractionsGiven::Affordable;
-            }
+        match self.budget.wants_fractions() {
+            true => self.add_fractions(&mut solutions)?,
+            false => solutions.iter_mut().for_each(|it| it.fractions = FractionsGiven::None),
         }
         Ok(solutions)
     }
 
+    /// The measures come first, then the means, and last the many values of endless outputs.
+    fn add_fractions(&mut self, solutions: &mut [Solution]) -> Result<(), Stop> {
+        let is_open =
+            |it: &Solution| it.unsolved > 0.0 && it.finals.is_none() && !it.may_leave_range;
+        let records = &self.plan.records;
+        for (record, solution) in solutions.iter_mut().enumerate().rev() {
+            if is_open(solution) && self.budget.has_long_work() {
+                self.completion(record).add_mean(solution)?;
+            }
+        }
+        for (record, solution) in solutions.iter_mut().enumerate() {
+            if is_open(solution) && !records[record].is_term && self.budget.has_long_work() {
+                self.completion(record).add_finals(solution)?;
+            }
+            let has_fractions =
+                solution.ways.is_some() || (records[record].is_term && solution.moments.is_some());
+            let could_have = !solution.chances.is_empty() && !solution.may_leave_range;
+            if !has_fractions && could_have && !(is_open(solution) && self.budget.has_long_work()) {
+                solution.fractions = FractionsGiven::Affordable;
+            }
+        }
+        Ok(())
+    }
+
     fn completion(&mut self, record: usize) -> Completion<'_> {
-        Completion::new(self.plan, record, self.has_long_loops, self.budget)
+        Completion::new(self.plan, record, self.budget)
     }
 
     fn together_or_apart(&mut self, records: &[usize]) -> Result<Vec<Solution>, Stop> {
@@ -96,12 +115,7 @@ impl Attempt<'_> {
             (Err(Stop::OverBudget(overrun)), [record])
                 if overrun.has_long_tail && self.budget.is_last_resort() =>
             {
-                match self.has_long_loops {
-                    true => Ok(vec![
-                        self.completion(*record).cut_off()?.ok_or(Stop::OverBudget(overrun))?,
-                    ]),
-                    false => Err(Stop::LongLoop),
-                }
+                Ok(vec![self.completion(*record).cut_off()?.ok_or(Stop::OverBudget(overrun))?])
             }
             (together, _) => together,
         }
@@ -112,7 +126,7 @@ impl Attempt<'_> {
             true => Cow::Borrowed(self.plan),
             false => Cow::Owned(with_records(self.plan, records, true)),
         };
-        let task = Task::new(plan, self.has_long_loops);
+        let task = Task::new(plan);
         deepening::solve(&task, self.budget).map_err(|stop| match stop {
             Stop::Fault(error) => Stop::Fault(self.first_fault(&task).unwrap_or(error)),
             stop => {

@@ -16,8 +16,11 @@ struct Culprit {
 }
 
 pub fn too_large(plan: &Plan, stop: &Stop) -> Error {
-    let overrun =
-        if let Stop::OverBudget(overrun) = stop { &**overrun } else { &Overrun::default() };
+    let overrun = if let Stop::OverBudget(overrun) | Stop::LongLoop { overrun, .. } = stop {
+        &**overrun
+    } else {
+        &Overrun::default()
+    };
     let origin = overrun.at.and_then(|reg| plan.origins.of(reg));
     let mut error = origin
         .map_or_else(|| Error::input(MESSAGE), |origin| Error::at(&origin.statement, MESSAGE));
@@ -50,7 +53,7 @@ fn culprits(plan: &Plan, overrun: &Overrun) -> Vec<Culprit> {
     {
         let name = match plan.origins.of(*reg) {
             Some(Origin { variable: Some(variable), .. }) => format!("`{}`", variable.one_line()),
-            Some(Origin { statement, .. }) => format!("what line {} works out", statement.line()),
+            Some(Origin { statement, .. }) => format!("the working of line {}", statement.line()),
             None => continue,
         };
         match culprits.iter_mut().find(|culprit| culprit.name == name) {
@@ -73,7 +76,7 @@ impl Culprit {
         let values = words::thousands(self.values as u64);
         match self.parts {
             1 => format!("{} ({values} values so far)", self.name),
-            parts => format!("{} ({parts} parts of up to {values} values)", self.name),
+            parts => format!("{} ({parts} numbers with up to {values} values each)", self.name),
         }
     }
 }
@@ -87,10 +90,10 @@ fn remedy(plan: &Plan, overrun: &Overrun, culprits: &[Culprit]) -> &'static str 
         }
         _ if overrun.has_long_tail => "it would help to cap the counter, as in `min(turns, 1000)`",
         Some(Culprit { parts: 3.., .. }) if deals => {
-            "it would help to tell fewer kinds of card apart, or to draw the hand at once and count in it"
+            "it would help to deal fewer cards, or to tell fewer kinds of card apart"
         }
         Some(Culprit { parts: 3.., .. }) => {
-            "it would help to keep counts or a total, in place of each item"
+            "it would help to use fewer dice or items, or to read fewer things of them"
         }
         Some(_) => {
             "it would help to cap these with `min`, to round them, or to keep fewer of them at once"

@@ -10,6 +10,7 @@ const KERNEL_WORK_PER_UNIT: u64 = 100;
 const SIMULATIONS_WORTH: u64 = 4;
 /// Small problems are solved however few trials were asked for.
 const LEAST: u64 = 5_000_000;
+const MOST: u64 = 5_000_000_000;
 /// The most work that goes into long numbers unless they are insisted on: a few tenths of a second.
 const USUAL_LONG_WORK: u64 = 150_000_000;
 
@@ -22,6 +23,8 @@ pub struct Budget {
     /// The same as `work`, for ways past 128 bits. Once it runs out, floats take over.
     long_work: u64,
     fractions: Fractions,
+    /// No simulation waits to take over, or only one that would take minutes.
+    is_last_resort: bool,
     /// It stops, rather than go on in floats.
     insists: bool,
     cancellation: Option<Cancellation>,
@@ -29,7 +32,7 @@ pub struct Budget {
 
 impl Budget {
     /// Some ten seconds, and some hundred megabytes.
-    pub const LARGE: Self = Self::of(5_000_000_000, 30_000_000);
+    pub const LARGE: Self = Self::of(MOST, 30_000_000);
     /// The least that any cell gets.
     pub const SMALL: Self = Self::of(LEAST, LEAST);
 
@@ -41,6 +44,7 @@ impl Budget {
             long_work,
             fractions: Fractions::Auto,
             insists: false,
+            is_last_resort: work == MOST,
             cancellation: None,
         }
     }
@@ -69,9 +73,8 @@ impl Budget {
         self.work == LEAST
     }
 
-    /// No simulation waits to take over.
     pub(super) fn is_last_resort(&self) -> bool {
-        self.memory == Self::LARGE.memory
+        self.is_last_resort
     }
 
     pub(super) fn left(&self) -> u64 {
@@ -80,10 +83,6 @@ impl Budget {
 
     pub(super) fn wants_fractions(&self) -> bool {
         self.fractions != Fractions::Never
-    }
-
-    pub(super) fn insists(&self) -> bool {
-        self.insists
     }
 
     pub(super) fn has_long_work(&self) -> bool {

@@ -11,7 +11,7 @@ use oddsmith_model::estimate::EXACT_WITHIN;
 use super::budget::Budget;
 use super::prepare::{Task, capped, with_records};
 use super::schedule::schedule;
-use super::solution::{FractionsGiven, Moments, Solution};
+use super::solution::{Moments, Solution};
 use super::solver::{self, Depth};
 use super::stop::Stop;
 use crate::plan::{Plan, Record};
@@ -23,7 +23,6 @@ pub struct Completion<'c> {
     /// Of the one record.
     plan: Plan,
     record: Record,
-    has_long_loops: bool,
     budget: &'c mut Budget,
 }
 
@@ -47,13 +46,8 @@ fn solved(
 }
 
 impl<'c> Completion<'c> {
-    pub fn new(plan: &Plan, record: usize, has_long_loops: bool, budget: &'c mut Budget) -> Self {
-        Self {
-            plan: with_records(plan, &[record], false),
-            record: plan.records[record],
-            has_long_loops,
-            budget,
-        }
+    pub fn new(plan: &Plan, record: usize, budget: &'c mut Budget) -> Self {
+        Self { plan: with_records(plan, &[record], false), record: plan.records[record], budget }
     }
 
     fn in_fractions(task: &Task<'_>, budget: &mut Budget) -> Result<Option<Solution>, Stop> {
@@ -63,30 +57,19 @@ impl<'c> Completion<'c> {
         }
     }
 
-    pub fn complete(mut self, solution: &mut Solution) -> Result<(), Stop> {
-        let task = Task::new(Cow::Borrowed(&self.plan), self.has_long_loops);
-        if let Some(whole) = Self::in_fractions(&task, self.budget)? {
-            *solution = whole;
-            return Ok(());
-        }
-        if self.record.list.is_none() {
-            solution.moments = self.moments()?;
-        }
-        if self.record.is_term && solution.moments.is_some() {
-            return Ok(());
-        }
-        if self.record.list.is_none() && !self.record.is_term {
-            self.add_finals(solution)?;
-        }
-        if !self.budget.has_long_work() {
-            solution.fractions = FractionsGiven::Affordable;
+    /// Alone it may have so few states that all of it can be solved.
+    pub fn add_mean(mut self, solution: &mut Solution) -> Result<(), Stop> {
+        let task = Task::new(Cow::Borrowed(&self.plan));
+        match Self::in_fractions(&task, self.budget)? {
+            Some(whole) => *solution = whole,
+            None if self.record.list.is_none() => solution.moments = self.moments()?,
+            None => {}
         }
         Ok(())
     }
 
     fn moments(&mut self) -> Result<Option<Box<Moments>>, Stop> {
-        let Some(task) = Task::new(Cow::Borrowed(&self.plan), self.has_long_loops).averaging()
-        else {
+        let Some(task) = Task::new(Cow::Borrowed(&self.plan)).averaging() else {
             return Ok(None);
         };
         Ok(Self::in_fractions(&task, self.budget)?.and_then(|stand_ins| {
@@ -108,11 +91,14 @@ impl<'c> Completion<'c> {
     }
 
     fn capped_task(&self, cap: i64, is_high: bool) -> Task<'static> {
-        Task::new(Cow::Owned(capped(self.plan.clone(), cap, is_high)), self.has_long_loops)
+        Task::new(Cow::Owned(capped(self.plan.clone(), cap, is_high)))
     }
 
     /// For all the values that are likely enough to be listed.
-    fn add_finals(&mut self, solution: &mut Solution) -> Result<(), Stop> {
+    pub fn add_finals(self, solution: &mut Solution) -> Result<(), Stop> {
+        if self.record.list.is_some() {
+            return Ok(());
+        }
         let least = solution.missing() / EXACT_WITHIN;
         let listed = || {
             solution.chances.iter().filter(|(_, chance)| *chance >= least).map(|(value, _)| *value)

@@ -36,7 +36,7 @@ pub fn solve(task: &Task<'_>, budget: &mut Budget) -> Result<Vec<Solution>, Stop
     let mut solutions = match first {
         // With fewer passes followed, the same may fit, and a number that doubles may not overflow.
         Err(stop @ (Stop::OverBudget(_) | Stop::Fault(_)))
-            if is_endless && !stop.has_long_tail() =>
+            if is_endless && !stop.is_at_any_depth() =>
         {
             depth.tolerance = SHALLOWEST_TOLERANCE;
             solve_to(&mut depth, budget)

@@ -153,7 +153,11 @@ impl Solver<'_> {
             if !step.bounded
                 && watch.sees_cycle(&inside, &passes.control, remaining, self.budget)?
             {
-                return Err(Stop::Fault(never_ends(&step.span, remaining / entering)));
+                return Err(Stop::Fault(never_ends(
+                    &step.span,
+                    Some(remaining / entering).filter(|_| !self.is_nested()),
+                    false,
+                )));
             }
             exited.passes += 1;
             if exited.passes * step.weight > limits::PASSES {

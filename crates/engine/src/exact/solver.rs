@@ -30,6 +30,8 @@ pub struct Solver<'p> {
     pub keeps_deviation: bool,
     /// The loops that could not be solved as chains.
     pub unchained: Vec<usize>,
+    /// How many blocks are being run.
+    nesting: usize,
     solutions: Vec<Solution>,
     /// At least the chance of the unsolved trials whose lists may be longer than the plan allows.
     overlong: f64,
@@ -50,6 +52,7 @@ pub fn solve(
         memory,
         keeps_deviation: true,
         unchained: Vec::new(),
+        nesting: 0,
         solutions,
         overlong: 0.0,
     };
@@ -65,7 +68,18 @@ pub fn solve(
 }
 
 impl Solver<'_> {
+    pub fn is_nested(&self) -> bool {
+        self.nesting > 1
+    }
+
     pub fn run(&mut self, block: &Block<'_>, state: &mut State) -> Result<(), Stop> {
+        self.nesting += 1;
+        let ran = self.run_entries(block, state);
+        self.nesting -= 1;
+        ran
+    }
+
+    fn run_entries(&mut self, block: &Block<'_>, state: &mut State) -> Result<(), Stop> {
         for entry in block {
             self.act(&entry.action, state).map_err(|stop| {
                 let largest = state.factors.iter().max_by_key(|factor| factor.rows());

@@ -15,8 +15,11 @@ pub enum Stop {
     Underflow,
     /// A shuffle is not read as the plan guessed.
     OutOfTurn,
-    /// A loop runs longer than the plan guessed.
-    LongLoop,
+    /// A loop runs longer than the plan guessed. `overrun` is for the case that it can guess no longer.
+    LongLoop {
+        mark: u64,
+        overrun: Box<Overrun>,
+    },
 }
 
 /// What is known of where the budget went.
@@ -30,6 +33,8 @@ pub struct Overrun {
     /// A loop's counter has too many values to list them all.
     pub has_long_tail: bool,
     pub may_never_end: bool,
+    /// No other way of going about it would help.
+    pub is_hopeless: bool,
 }
 
 impl Stop {
@@ -41,13 +46,13 @@ impl Stop {
         Self::OverBudget(Overrun { remark: Some(remark), ..Overrun::default() }.into())
     }
 
-    pub fn has_long_tail(&self) -> bool {
-        matches!(self, Self::OverBudget(overrun) if overrun.has_long_tail)
+    pub fn is_at_any_depth(&self) -> bool {
+        matches!(self, Self::OverBudget(overrun) if overrun.has_long_tail || overrun.is_hopeless)
     }
 
     /// Adds to what is known of an overrun.
     pub fn noting(mut self, note: impl FnOnce(&mut Overrun)) -> Self {
-        if let Self::OverBudget(overrun) = &mut self {
+        if let Self::OverBudget(overrun) | Self::LongLoop { overrun, .. } = &mut self {
             note(overrun);
         }
         self

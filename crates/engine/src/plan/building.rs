@@ -3,6 +3,7 @@
 use super::Planner;
 use super::binary::Binary;
 use super::builder::Int;
+use super::comprehension::Rolls;
 use super::lists::{nth, up_to};
 use super::values::{Run, Scaled, Symbolic};
 use oddsmith_language::rule::Fault;
@@ -32,8 +33,13 @@ impl<'r> Planner<'r> {
                 let (list, times) = (self.expression(list)?, self.int(times)?);
                 self.repeated(&viewed(list), times, is_unordered)
             }
-            Build::Each { slot, source, items, has_dice, .. } => {
-                self.comprehension(*slot, source, items, *has_dice, is_unordered, span)?
+            Build::Each { slot, source, items, has_dice, has_deals, .. } => {
+                let rolls = match (has_dice, has_deals) {
+                    (false, _) => Rolls::Nothing,
+                    (true, false) => Rolls::Dice,
+                    (true, true) => Rolls::Cards,
+                };
+                self.comprehension(*slot, source, items, rolls, is_unordered, span)?
             }
             Build::Distinct(list) => {
                 let list = self.expression(list)?;
@@ -103,7 +109,11 @@ impl<'r> Planner<'r> {
         let starts_fixed = self.builder.current(a.len()).fixed().is_some();
         if a.is_runs() || b.is_runs() || (is_unordered && !starts_fixed) {
             let list = Symbolic::runs_of(len, [self.runs(a), self.runs(b)].concat());
-            return if is_unordered { self.by_kind(&list) } else { list };
+            return match is_unordered {
+                true if self.is_for_solver() => Symbolic::runs_of(len, self.few_runs(&list)),
+                true => self.by_kind(&list),
+                false => list,
+            };
         }
         let (a, b) = (self.item_by_item(a), self.item_by_item(b));
         self.builder.work += len.range.high as u64;

@@ -5,7 +5,7 @@ use super::binary::Binary;
 use super::builder::Int;
 use super::lists::up_to;
 use super::loops::LoopShape;
-use super::values::{Run, Symbolic};
+use super::values::{Run, Scaled, Symbolic};
 use oddsmith_language::rule::Fault;
 use oddsmith_language::rule::code::{Build, Expr, ExprKind, ListFunction, Operator, Slot};
 use oddsmith_model::{Result, Span, limits};
@@ -19,6 +19,18 @@ enum Source {
     Range(Int, Int),
     List(Symbolic),
 }
+
+/// What chance has to do with the items of a comprehension.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Rolls {
+    Nothing,
+    Dice,
+    /// One item may change the deck that the next is dealt from.
+    Cards,
+}
+
+/// Rolled items with no more values than this are counted by value.
+const FEW_FACES: u64 = 32;
 
 impl<'r> Planner<'r> {
     fn source(&mut self, source: &'r Expr) -> Result<Source> {
@@ -125,14 +137,23 @@ impl<'r> Planner<'r> {
         slot: Slot,
         source: &'r Expr,
         items: &'r Expr,
-        has_dice: bool,
+        rolls: Rolls,
         is_unordered: bool,
         span: &'r Span,
     ) -> Result<Symbolic> {
+        let has_dice = rolls != Rolls::Nothing;
         let source = match self.source(source)? {
             Source::List(list) if is_unordered && !has_dice => Source::List(list.unordered()),
             source => source,
         };
+        if let Source::List(pool) = &source
+            && self.is_for_solver()
+            && is_unordered
+            && rolls == Rolls::Dice
+            && let Some(list) = self.face_by_face(slot, &pool.unordered(), items)?
+        {
+            return Ok(list);
+        }
         let is_short = |len: Int| len.range.high <= limits::LIST_LENGTH as i64;
         let list = match &source {
             Source::Range(first, last) => {
@@ -156,6 +177,36 @@ impl<'r> Planner<'r> {
             planner.expression(items).map(|more| planner.append(all, &more))
         })?;
         Ok(self.slots.get(all).clone())
+    }
+
+    /// Where each die of a pool gives one rolled number, those of one face are a pool of their own.
+    fn face_by_face(
+        &mut self,
+        slot: Slot,
+        pool: &Symbolic,
+        items: &'r Expr,
+    ) -> Result<Option<Symbolic>> {
+        let ExprKind::List(items) = &items.kind else { return Ok(None) };
+        let (faces, start) = (self.runs(pool), self.builder.checkpoint());
+        let are_counted = faces.iter().all(|run| run.item.kind().is_some())
+            && faces.iter().any(|run| run.count.fixed().is_none());
+        let ([item], true) = (&items[..], are_counted) else { return Ok(None) };
+        let mut runs = Vec::new();
+        for face in faces {
+            let mut is_countable = true;
+            runs.extend(self.counted_pool(face.count, |planner| {
+                planner.slots.declare(slot, face.item.clone());
+                let made = planner.expression(item)?;
+                is_countable =
+                    matches!(made, Symbolic::Scalar(it) if it.int.range.size() <= FEW_FACES);
+                Ok(if is_countable { made.scalar() } else { Scaled::ZERO })
+            })?);
+            if !is_countable {
+                self.builder.undo(start);
+                return Ok(None);
+            }
+        }
+        Ok(Some(self.by_kind(&Symbolic::runs_of(pool.len(), runs))))
     }
 
     fn run_by_run(&mut self, slot: Slot, source: &Symbolic, items: &'r Expr) -> Result<Symbolic> {

@@ -8,14 +8,16 @@ use super::loops::RolledLoop;
 use super::range::Range;
 use super::steps::{Carried, Loop, Operand, Step};
 use super::values::{Scaled, Symbolic};
-use super::{Planner, Pools};
+use super::{Guesses, Planner, Pools};
 use oddsmith_language::rule::Fault;
 use oddsmith_language::rule::code::Slot;
 use oddsmith_model::{Error, ErrorCode, Result, Span, limits};
 
 const NARROWINGS: usize = 3;
-/// Few enough passes that a counter of them, and one of small amounts, cannot overflow.
+/// The solver plans a long loop for so many passes, or for fewer if a counter would go further than
+/// this, which keeps it clear of an overflow.
 const LONG_LOOP: u64 = 1 << 44;
+const LONG_DRIFT: u64 = 1 << 58;
 
 /// A slot that the loop changes.
 struct LoopVariable {
@@ -105,7 +107,9 @@ impl<'r> Planner<'r> {
         let most = match most_passes {
             most if !counted || most <= limits::PASSES => most,
             _ if let Pools::ShortLoops(passes) = self.pools => passes,
-            _ if matches!(self.pools, Pools::Whole(guesses) if guesses.has_long_loops) => LONG_LOOP,
+            _ if matches!(self.pools, Pools::Whole(guesses) if guesses.long_loops & Guesses::mark(span) != 0) => {
+                LONG_LOOP
+            }
             _ => limits::PASSES + 1,
         };
         let (mut effects, mut carried) = (Vec::new(), Vec::new());
@@ -214,7 +218,13 @@ impl<'r> Planner<'r> {
                     scale: current.scale,
                 };
                 let step = self.builder.drift(next.int, reg);
-                drift = total_drift(step, most);
+                let stride = step.low.unsigned_abs().max(step.high.unsigned_abs()).max(1);
+                let passes = if most == LONG_LOOP {
+                    (LONG_DRIFT / stride).clamp(limits::PASSES + 1, most)
+                } else {
+                    most
+                };
+                drift = total_drift(step, passes);
                 counts_down =
                     (step.low > 0 || step.high < 0) && current.int.range.size() < limits::PASSES;
                 self.builder.registers[reg.index()].definition = Definition::Drifted(start, drift);

@@ -213,6 +213,9 @@ impl<'r> Planner<'r> {
         }
         let (mut runs, len) = (self.runs(list), list.len());
         let is_long = runs.len().max(len.range.high as usize) > limits::LIST_LENGTH;
+        if self.is_for_solver() && list.is_runs() {
+            runs = self.few_runs(list);
+        }
         let is_constant = runs.iter().all(|run| run.item.kind().is_some());
         if let Some(counted) =
             (is_long || (is_constant && list.is_runs())).then(|| self.tallied(list)).flatten()
@@ -220,6 +223,11 @@ impl<'r> Planner<'r> {
             runs = counted;
             runs.sort_by_key(|run| std::cmp::Reverse(run.item.scalar().fixed()));
             return Symbolic::runs_of(len, runs);
+        }
+        // Items that are there or not can be ranked as they come, without closing the gaps first.
+        if list.is_runs() && !is_long && runs.iter().all(|run| run.count.range.high <= 1) {
+            let ranked = self.ranked(&runs, runs.len().min(len.range.high as usize), true);
+            return self.sorted_from(len, ranked, list.clone());
         }
         let list = self.item_by_item(list);
         let len = self.checked_length(list.len(), limits::LIST_LENGTH, Fault::ListTooLong);

@@ -77,8 +77,15 @@ pub enum Pools {
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Guesses {
     pub shuffles: Reading,
-    /// Some trials are likely to go past the limit on passes, so no range may rest on that.
-    pub has_long_loops: bool,
+    /// The loops whose ranges may not rest on the limit on passes, each by its mark.
+    pub long_loops: u64,
+}
+
+impl Guesses {
+    /// A loop's bit. If two share one, a short loop is only planned as a long one.
+    pub fn mark(span: &Span) -> u64 {
+        1 << (xxhash_rust::xxh3::xxh3_64(span.text().as_bytes()) % 64)
+    }
 }
 
 /// Builds a plan: one or more trials, each followed by what to record of it.

@@ -13,9 +13,14 @@ const SAFETY: f64 = 4.0;
 /// The p-value of the simulated counts, out of `all_trials`, against the exact chances.
 pub fn agreement(distribution: &Distribution, all_trials: u64) -> Option<f64> {
     let (trials, solved) = (distribution.trials?, distribution.solved.as_ref()?);
-    let outcomes = distribution.outcomes.iter();
+    let is_cut_off = distribution.cut_off_tail().is_some();
+    let (listed, beyond): (Vec<_>, Vec<_>) =
+        distribution.outcomes.iter().partition(|it| it.is_final || !is_cut_off);
+    let missing = if is_cut_off { 0.0 } else { solved.unsolved };
     let outcomes =
-        outcomes.map(|outcome| (outcome.count, outcome.exact * solved.recorded + solved.unsolved));
+        listed.iter().map(|outcome| (outcome.count, outcome.exact * solved.recorded + missing));
+    let outcomes = outcomes
+        .chain(is_cut_off.then(|| (beyond.iter().map(|it| it.count).sum(), solved.unsolved)));
     let unrecorded = (all_trials - trials, (1.0 - solved.recorded).max(0.0) + f64::EPSILON);
     Some(p_value(&outcomes.chain([unrecorded]).collect::<Vec<_>>()))
 }

@@ -29,6 +29,10 @@ const PATTERNS: &[(char, &[&str])] = &[
             "sorted([d2 + (i > 3) for i in 1..5])",
             "sorted(sorted(2d3) + sorted(2$d) + [2])",
             "sorted(3d4ro1)",
+            "sorted([if x $c $k then $d else x for x in sorted(4d3)])",
+            "sorted([x + (x > 1) * d2 for x in sorted((1 + d2)$d)])",
+            "sorted([x for x in sorted([d4, d3, $d, d2]) if x $c $k] + [1])",
+            "sorted([x for x in sorted(3d3) if x $c $k] + roll(d2, 1..3))",
         ],
     ),
     (

@@ -114,13 +114,8 @@ impl<'g, S: Scalar> Circuit<'g, S> {
         }
         if !self.eliminated.contains_key(&component) {
             let edge = |edge: usize| {
-                let target = graph.targets[edge];
-                let is_within =
-                    self.is_followed(edge) && self.components.of_node[target as usize] == component;
-                (
-                    is_within.then(|| nodes.partition_point(|node| *node > target)),
-                    &self.weights[edge],
-                )
+                let position = self.components.position(graph.targets[edge], component);
+                (position.filter(|_| self.is_followed(edge)), &self.weights[edge])
             };
             let eliminated =
                 Elimination::new(nodes.iter().map(|node| graph.edges(*node).map(edge)), budget)?;

@@ -68,6 +68,12 @@ impl Components {
             [self.starts[component as usize] as usize..self.starts[component as usize + 1] as usize]
     }
 
+    /// A node's place in a component, if it is in that one.
+    pub fn position(&self, node: u32, component: u32) -> Option<usize> {
+        (self.of_node[node as usize] == component)
+            .then(|| self.nodes(component).partition_point(|own| *own > node))
+    }
+
     /// The states that no trial ever gets away from, in order.
     pub fn closed_nodes(&self, graph: &Graph) -> Vec<u32> {
         let is_closed = |component: &u32| {

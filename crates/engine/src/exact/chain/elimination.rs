@@ -81,6 +81,20 @@ impl<S: Scalar> Elimination<S> {
     }
 }
 
+impl Elimination<f64> {
+    /// The other way round: turns what each state's edges cost, by their weights, into what a trial
+    /// that starts there may expect to pay.
+    pub fn expect(&self, costs: &mut [f64]) {
+        let sum = |row: &Row<f64>, costs: &[f64]| {
+            row.iter().map(|(to, weight)| weight * costs[*to as usize]).sum::<f64>()
+        };
+        (0..costs.len()).for_each(|own| costs[own] += sum(&self.lower[own], costs));
+        for own in (0..costs.len()).rev() {
+            costs[own] = (costs[own] + sum(&self.upper[own], costs)) / self.pivots[own];
+        }
+    }
+}
+
 /// A row that is added to at random, and emptied from the left.
 struct SparseRow<S> {
     weights: Vec<S>,

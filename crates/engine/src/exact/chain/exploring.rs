@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 
+use oddsmith_model::limits;
 use rustc_hash::FxHashMap;
 
 use super::graph::{Graph, LOST};
@@ -215,7 +216,9 @@ impl<'e> Explorer<'e> {
         self.graph.weights.push(weights);
         solver.budget.spend((cases.len() + 20) * STEP_OVERHEAD)?;
         let size = self.size + self.graph.nodes() * (2 * self.regs.len() + NODE_SIZE);
-        solver.budget.has_room_for(size).then_some(()).ok_or_else(Stop::over_budget)
+        // The states' ranges hold only for so many passes.
+        let fits = solver.budget.has_room_for(size) && self.runs() <= limits::PASSES;
+        fits.then_some(()).ok_or_else(Stop::over_budget)
     }
 
     /// The cases that leave, and those that stay with their next values.

@@ -20,13 +20,17 @@ const FEW_LEVELS: f64 = 2_000.0;
 /// After so many, it looks whether the end is in sight.
 const MANY_LEVELS: usize = 4_096;
 /// A counter in a loop that is expected to take more passes has too many values to list.
-const LONGEST_LISTED_STAY: f64 = 5_000.0;
+const LONGEST_LISTED_WAIT: f64 = 5_000.0;
 
 pub struct Levels<'g> {
     graph: &'g Graph,
     caps: Vec<Range>,
     /// For each counter, 1 if it never falls, -1 if it never rises, and else 0.
     pub signs: Vec<i64>,
+    /// For each counter, the most that an edge on a cycle adds to it or takes off.
+    pub strides: Vec<u64>,
+    /// The most passes that a trial in any state may expect, if some counter goes on changing.
+    pub longest_wait: f64,
     /// How many levels the counters that go on changing have within their caps.
     room: f64,
     tolerance: f64,
@@ -78,7 +82,22 @@ impl<'g> Levels<'g> {
                 .min()
                 .map_or(1.0, |stride| 1.0 + distance / stride as f64);
         }
-        Self { graph, caps, signs, room, tolerance }
+        let longest = |counter: usize| {
+            repeated
+                .iter()
+                .map(|shift| graph.shifts[*shift][counter].unsigned_abs())
+                .max()
+                .unwrap_or(0)
+        };
+        Self {
+            graph,
+            strides: (0..caps.len()).map(longest).collect(),
+            longest_wait: 0.0,
+            caps,
+            signs,
+            room,
+            tolerance,
+        }
     }
 
     /// Whether all of them will be gone through.
@@ -147,7 +166,7 @@ impl<S: Scalar> Circuits<'_, S> {
             done += 1;
             if done == MANY_LEVELS
                 && levels.room > limits::PASSES as f64
-                && self.is_too_long(&waiting, budget)?
+                && levels.longest_wait > LONGEST_LISTED_WAIT
             {
                 return Err(Stop::because(
                     "a counter in a loop has too many values to list".into(),
@@ -170,13 +189,6 @@ impl<S: Scalar> Circuits<'_, S> {
             }
         }
         Ok(arrivals)
-    }
-
-    fn is_too_long(&self, waiting: &Waiting<S>, budget: &mut Budget) -> Result<bool, Stop> {
-        let mut circuit =
-            Circuit::new(self.levels.graph, self.weights, vec![true; self.moving.len()]);
-        circuit.spread(waiting.values().flatten().cloned(), budget)?;
-        Ok(circuit.longest_stay > LONGEST_LISTED_STAY)
     }
 
     fn solve_level(

@@ -3,13 +3,12 @@
 mod circuit;
 mod components;
 mod elimination;
+mod ending;
 mod exploring;
 mod graph;
 mod levels;
 mod moments;
 mod scalar;
-
-use oddsmith_model::{Error, Span};
 
 use super::factor::{Factor, classes};
 use super::schedule::ScheduledLoop;
@@ -18,19 +17,13 @@ use super::state::State;
 use super::stop::Stop;
 use super::weights::{Extended, Weights};
 use crate::plan::{Range, Reg};
-use circuit::Circuit;
-use components::Components;
 use exploring::Explorer;
-use graph::{Graph, LOST};
+use graph::LOST;
 use levels::{Arrivals, Levels};
 use scalar::{Ratio, Scalar};
 
-/// Where a loop's states may have no end, it is first solved with so many, and then twice as many.
-const FIRST_STATES: usize = 128;
-/// For the sake of a fraction, no more of such states are tried.
-const MOST_DOUBTFUL_STATES: usize = 20_000;
-/// Trials that are as many as ever after so many steps into new states are taken not to come back.
-const LONGEST_DRIFT: u64 = 30_000;
+pub use ending::never_ends;
+
 /// With more lost than this, the chain says too little of the loop.
 const MOST_LOST: f64 = 1e-6;
 
@@ -43,28 +36,12 @@ pub enum Setback {
 impl From<Stop> for Setback {
     fn from(stop: Stop) -> Self {
         match &stop {
-            Stop::OverBudget(overrun) if !overrun.has_long_tail => Self::Passing(stop),
+            Stop::OverBudget(_) if !stop.is_at_any_depth() => Self::Passing(stop),
             // It may lie further on than a trial will ever get, as an overflow does.
             Stop::Fault(_) => Self::Passing(stop),
             _ => Self::Final(stop),
         }
     }
-}
-
-pub fn never_ends(span: &Span, share: f64) -> Error {
-    let share = if share > 0.9999 { "all".into() } else { format!("{share:.3e}") };
-    Error::at(span, "this loop may never end")
-        .note(format!("the share of its trials that stay in it for good: {share}"))
-        .help("make sure that it can always end, or cap it with a counter")
-}
-
-fn drifts_away(explorer: &Explorer<'_>, share: f64) -> Stop {
-    let span = &explorer.passes.step.span;
-    let remark = format!(
-        "the loop at {span:?} may never end: {:.3}% of its trials drift ever further",
-        100.0 * share
-    );
-    explorer.blamed(Stop::because(remark)).noting(|overrun| overrun.may_never_end = true)
 }
 
 /// A loop with all its states known, and the trials that enter it.
@@ -89,7 +66,7 @@ impl Solver<'_> {
         let mut explorer = Explorer::new(passes, inside, regs, self.task);
         let mut starts = inside.joined(&[regs, &explorer.regs].concat(), self.budget)?;
         let nodes = explorer.start(&mut starts, self.task);
-        self.explore(&mut explorer, &nodes, &starts.weights)?;
+        self.explore(&mut explorer, (&nodes, &starts.weights))?;
 
         // What the loop does not touch goes along with each trial.
         let columns = |is_own: bool| {
@@ -119,7 +96,8 @@ impl Solver<'_> {
             explorer.counters().filter_map(|reg| starts.column(reg)).collect();
         let caps =
             explorer.counters().map(|reg| self.task.clamp(reg).unwrap_or(Range::ALL)).collect();
-        let levels = Levels::new(&explorer.graph, caps, &counters, self.depth.tolerance);
+        let mut levels = Levels::new(&explorer.graph, caps, &counters, self.depth.tolerance);
+        levels.longest_wait = self.check_passes(&explorer, &levels.strides)?;
         let chain = Chain {
             explorer: &explorer,
             levels: &levels,
@@ -135,63 +113,6 @@ impl Solver<'_> {
         trials.merge_anew(self.budget)?;
         trials.weights.reduce();
         Ok(trials)
-    }
-
-    /// Finds the states, or all but those that next to no trial gets to.
-    fn explore(
-        &mut self,
-        explorer: &mut Explorer<'_>,
-        nodes: &[u32],
-        weights: &Weights,
-    ) -> Result<(), Setback> {
-        let mut most =
-            if explorer.may_have_no_end { FIRST_STATES + nodes.len() } else { usize::MAX };
-        let mut beyond = 1.0;
-        loop {
-            let is_whole = explorer.explore(most, self)?;
-            let closed = Components::of(&explorer.graph, |_| true).closed_nodes(&explorer.graph);
-            if !closed.is_empty() {
-                explorer.graph.end_at(&closed);
-                let share =
-                    self.share_ending_at(&closed, &explorer.graph, nodes, weights).unwrap_or(1.0);
-                return Err(Setback::Final(Stop::Fault(never_ends(
-                    &explorer.passes.step.span,
-                    share,
-                ))));
-            }
-            if is_whole || (self.depth.tolerance == 0.0 && most > MOST_DOUBTFUL_STATES) {
-                return if is_whole { Ok(()) } else { Err(Stop::NoFraction.into()) };
-            }
-            if self.depth.tolerance > 0.0 {
-                let share =
-                    self.share_ending_at(&explorer.frontier(), &explorer.graph, nodes, weights)?;
-                if share <= self.depth.tolerance / 2.0 {
-                    return Ok(());
-                }
-                if explorer.runs() > LONGEST_DRIFT && share < 0.999 && share > 0.99 * beyond {
-                    return Err(Setback::Final(drifts_away(explorer, share)));
-                }
-                beyond = share;
-            }
-            most *= 2;
-        }
-    }
-
-    fn share_ending_at(
-        &mut self,
-        ends: &[u32],
-        graph: &Graph,
-        nodes: &[u32],
-        weights: &Weights,
-    ) -> Result<f64, Stop> {
-        let (edges, starts) = (Extended::of_edges(graph), Extended::of_weights(weights));
-        self.budget.spend(8 * edges.len())?;
-        let mut circuit = Circuit::new(graph, &edges, vec![true; graph.shifts.len()]);
-        let reached =
-            circuit.spread(nodes.iter().copied().zip(starts.iter().copied()), self.budget)?;
-        let ended = reached.into_iter().filter(|(node, _)| ends.binary_search(node).is_ok());
-        Ok(Extended::sum(&ended.map(|(_, chance)| chance).collect::<Vec<_>>())
-            .over(Extended::sum(&starts)))
     }
 
     /// For each party, in fractions if they can be afforded.
@@ -224,22 +145,15 @@ impl Solver<'_> {
         let (mut outcomes, mut rows) = (Vec::new(), 0);
         for party in &chain.parties {
             let arrivals = circuits.follow(chain.entering(party, &weights), self.budget);
-            self.check_stay(circuits.longest_stay())?;
+            // So many visits would magnify a chance that was only kept from vanishing.
+            if S::MAY_UNDERFLOW && circuits.longest_stay() > 1e12 {
+                return Err(Stop::Underflow);
+            }
             outcomes.push(self.leaving(chain, arrivals?)?);
             rows += outcomes[outcomes.len() - 1].rows();
             self.budget.check_table(rows, chain.explorer.regs.len())?;
         }
         Ok(outcomes)
-    }
-
-    /// How many passes a trial that gets to some states may expect to make among them.
-    fn check_stay(&self, passes: f64) -> Result<(), Stop> {
-        match passes {
-            // So many visits would magnify a chance that was only kept from vanishing.
-            1e12.. if !self.depth.is_extended && !self.budget.insists() => Err(Stop::Underflow),
-            1e4.. if !self.task.has_long_loops => Err(Stop::LongLoop),
-            _ => Ok(()),
-        }
     }
 
     fn leaving<S: Scalar>(

@@ -16,9 +16,6 @@ use crate::exact::solver::Solver;
 use crate::exact::stop::Stop;
 use crate::plan::Range;
 
-/// A stand-in lies no further from the start, so that what is added to it cannot overflow.
-const MOST_STEPS: u64 = 1 << 40;
-
 type Start = (u32, Vec<i64>, Ratio);
 /// Values, each with its chance.
 type StandIns = Vec<(IBig, RBig)>;
@@ -51,10 +48,7 @@ impl Solver<'_> {
                 starts.iter().map(|(node, _, weight)| (*node, weight.clone())).collect(),
                 self.budget,
             )?;
-            self.check_stay(moments.circuit.longest_stay)?;
-            let stay = moments.circuit.longest_stay;
             let arrivals = moments.arrivals(&starts, &flows, keeps_deviation, self.budget)?;
-            moments.circuit.longest_stay = stay;
             self.leaving(chain, arrivals)
         };
         chain.parties.iter().map(party).collect()
@@ -136,8 +130,7 @@ impl Moments<'_> {
                 let at = |flows: &[Option<Ratio>]| flows[node as usize].clone().unwrap_or_default();
                 let mean = |sums: &[Option<Ratio>]| at(sums).divided(&at(flows)).reduced();
                 for (value, chance) in stand_ins(mean(&sums), squares.as_deref().map(mean)) {
-                    let step =
-                        i64::try_from(value).ok().filter(|step| step.unsigned_abs() < MOST_STEPS);
+                    let step = i64::try_from(value).ok();
                     let value = step
                         .and_then(|step| origin.checked_add(sign * step))
                         .ok_or(Stop::NoFraction);

@@ -11,6 +11,8 @@ use crate::exact::weights::{Extended, LEAST_CHANCE, Weights, lcm, words_in};
 
 /// The default is 0.
 pub trait Scalar: Clone + Default {
+    const MAY_UNDERFLOW: bool = false;
+
     fn of_weights(weights: &Weights) -> Vec<Self>;
     fn to_weights(all: Vec<Self>, budget: &mut Budget) -> Result<Weights, Stop>;
     fn add(&mut self, other: &Self);
@@ -37,6 +39,8 @@ pub trait Scalar: Clone + Default {
 }
 
 impl Scalar for f64 {
+    const MAY_UNDERFLOW: bool = true;
+
     fn of_weights(weights: &Weights) -> Vec<Self> {
         weights.chances().iter().map(|chance| chance.max(LEAST_CHANCE)).collect()
     }

@@ -44,7 +44,9 @@ fn running_totals(inner: &Loop, carried: &Carried) -> Option<FxHashSet<Reg>> {
                 let adds = match *op {
                     Op::Binary(Binary::Add, a, b) => is_total(a) != is_total(b),
                     Op::Binary(Binary::Subtract, a, b) => is_total(a) && !is_total(b),
-                    Op::Select(_, a, b) => is_total(a) && is_total(b),
+                    Op::Select(condition, a, b) => {
+                        !is_total(condition) && is_total(a) && is_total(b)
+                    }
                     _ => false,
                 };
                 totals.extend(adds.then_some(*reg));

@@ -3,6 +3,7 @@
 mod counters;
 mod editor;
 mod expansion;
+mod limit;
 mod linearity;
 mod merging;
 mod needs;
@@ -17,6 +18,7 @@ use crate::plan::{Plan, PoolResult, Range, Reg, Step, drop_dead_steps};
 use needs::Needs;
 
 pub use counters::Counter;
+pub use limit::{may_rest_on_limit, size_without_checks};
 pub use slices::{capped, slices, with_records};
 
 /// A number with so many values is taken to have no end: only the limit on passes bounds it.
@@ -29,11 +31,10 @@ pub struct Task<'p> {
     counters: FxHashMap<Reg, Counter>,
     /// Its counters need only have the right means.
     pub is_averaging: bool,
-    pub has_long_loops: bool,
 }
 
 impl<'p> Task<'p> {
-    pub fn new(mut plan: Cow<'p, Plan>, has_long_loops: bool) -> Self {
+    pub fn new(mut plan: Cow<'p, Plan>) -> Self {
         let mut loose = Vec::new();
         if has_step(&plan, is_composite) {
             let plan = plan.to_mut();
@@ -49,7 +50,7 @@ impl<'p> Task<'p> {
             let mut needs = Needs::of(&plan, &loose);
             (counters, clamps) = (counters::find(&plan, &mut needs), needs.clamps());
         }
-        Self { plan, clamps, counters, is_averaging: false, has_long_loops }
+        Self { plan, clamps, counters, is_averaging: false }
     }
 
     /// The same for means alone, if those follow from the means of its endless counters.

@@ -121,7 +121,7 @@ fn cell(results: &SweepResults, data: &CellResults) -> Json {
 fn distribution(distribution: &Distribution) -> Json {
     let solved = distribution.solved.as_ref().filter(|solved| solved.recorded > 0.0);
     let is_too_long =
-        distribution.outcomes.len() > MOST_VALUES || solved.is_some_and(|it| it.is_cut_off());
+        distribution.outcomes.len() > MOST_VALUES || distribution.cut_off_tail().is_some();
     let outcomes = if is_too_long { &[][..] } else { &distribution.outcomes };
     let mean = distribution.summary.as_ref().map(|summary| &summary.mean);
     let summary = mean

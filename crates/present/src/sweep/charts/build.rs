@@ -145,7 +145,14 @@ impl Filler<'_> {
         let values = values_of(self.kind(), self.distributions());
         let has_tails = *self.kind() == Kind::Number && values.len() > 24;
         self.values = if has_tails { self.without_tails(&values) } else { &values }.to_vec();
-        if self.values.len() < values.len() {
+        let unlisted = self
+            .distributions()
+            .filter(|it| it.trials.is_none())
+            .filter_map(Distribution::cut_off_tail);
+        if let Some(most) = unlisted.map(|tail| tail.chance).reduce(f64::max) {
+            let share = crate::numbers::PER_CENT.rounded_up(most);
+            footer.push(format!("There are too many values to show: up to {share} of a distribution lies beyond its curve."));
+        } else if self.values.len() < values.len() {
             let tail = UNDRAWN_TAIL * 100.0;
             footer.push(format!(
                 "Beyond either end of the axis lies under {tail}% of each distribution."
