@@ -31,7 +31,7 @@ pub struct Budget {
 }
 
 impl Budget {
-    /// Some ten seconds, and some hundred megabytes.
+    /// Some ten seconds, and under a gigabyte.
     pub const LARGE: Self = Self::of(MOST, 30_000_000);
     /// The least that any cell gets.
     pub const SMALL: Self = Self::of(LEAST, LEAST);
