@@ -32,9 +32,13 @@ def own(name: str, *more: str) -> list[str]:
     return ["sweep", rule(name), *more]
 
 
-INTELLIGENCE = (
-    "sweep dba/intelligence roman_lh=0..8 enemy_lh=0..12 territory=all".split()
-)
+INTELLIGENCE = [
+    "sweep",
+    "dba/intelligence",
+    "roman_lh=0..8",
+    "enemy_lh=0..12",
+    "territory=all",
+]
 RISK = own("risk", "attackers=30", "defenders=30")
 
 # A name, oddsmith's arguments, and the function in `by_icepool.py`.
