@@ -1,6 +1,6 @@
 //! A joint distribution of some registers: a column for each, and a weight for each row.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::budget::Budget;
 use super::stop::Stop;
@@ -221,7 +221,8 @@ pub fn classes<'a>(columns: impl Iterator<Item = &'a [i64]>, rows: usize) -> Cla
 }
 
 fn numbered(keys: &[u64], span: u64) -> Classes {
-    let mut firsts = Vec::new();
+    let likely = keys.len().min(1_024);
+    let mut firsts = Vec::with_capacity(likely);
     let mut class = |number: &mut u32, row: u32| {
         if *number == u32::MAX {
             *number = firsts.len() as u32;
@@ -233,7 +234,7 @@ fn numbered(keys: &[u64], span: u64) -> Classes {
         let mut numbers = vec![u32::MAX; span as usize];
         keys.iter().zip(0..).map(|(key, row)| class(&mut numbers[*key as usize], row)).collect()
     } else {
-        let mut numbers = FxHashMap::default();
+        let mut numbers = FxHashMap::with_capacity_and_hasher(likely, FxBuildHasher);
         keys.iter()
             .zip(0..)
             .map(|(key, row)| class(numbers.entry(*key).or_insert(u32::MAX), row))

@@ -275,15 +275,22 @@ impl<'e> Explorer<'e> {
                 .collect()
         };
         let added: Vec<Vec<i64>> = self.counters.iter().map(added).collect();
-        let row_of = |columns: &[Vec<i64>], row: u32| -> Vec<i64> {
-            columns.iter().map(|it| it[row as usize]).collect()
-        };
         let [targets, moves] =
             [&columns, &added].map(|it| classes(it.iter().map(Vec::as_slice), staying.rows()));
-        let nodes: Vec<u32> =
-            targets.firsts.iter().map(|row| self.state(&mut row_of(&columns, *row))).collect();
-        let shifts: Vec<u32> =
-            moves.firsts.iter().map(|row| self.shift(row_of(&added, *row))).collect();
+        let mut state = vec![0; columns.len()];
+        let node = |row: &u32| {
+            state
+                .iter_mut()
+                .zip(&columns)
+                .for_each(|(value, column)| *value = column[*row as usize]);
+            self.state(&mut state)
+        };
+        let nodes: Vec<u32> = targets.firsts.iter().map(node).collect();
+        let shifts: Vec<u32> = moves
+            .firsts
+            .iter()
+            .map(|row| self.shift(added.iter().map(|it| it[*row as usize]).collect()))
+            .collect();
         let rows = case_of_row.iter().zip(targets.of_row).zip(moves.of_row);
         edges.extend(rows.map(|((case, target), shift)| {
             [*case as u32, nodes[target as usize], shifts[shift as usize]]
