@@ -60,16 +60,11 @@ impl Findings {
         self.simulated.as_ref().map_or(0, |(_, tallies)| tallies.trials)
     }
 
-    /// The one whose scales the values are in.
-    fn plan(&self) -> &Plan {
-        let simulated = self.simulated.as_ref().map(|(plan, _)| plan);
-        simulated.or(self.solved.as_ref().map(|(plan, _)| plan)).expect("one engine has run")
-    }
-
     pub fn evidence(&self, record: usize) -> Evidence<'_> {
         let (simulated, solved) = (self.simulated.as_ref(), self.solved.as_ref());
+        let plan = simulated.map(|(plan, _)| plan).or(solved.map(|(plan, _)| plan));
         Evidence {
-            record: &self.plan().records[record],
+            record: &plan.expect("one engine has run").records[record],
             sample: simulated.map(|(_, tallies)| Sample::new(tallies.counts[record].sorted())),
             solution: solved.map(|(_, solutions)| &solutions[record]),
         }
@@ -98,12 +93,8 @@ impl Findings {
         cell: &[Value],
         records: &[usize],
     ) -> Option<Fraction> {
-        let solutions = &self.solved.as_ref()?.1;
-        let mean = |record: &usize| {
-            let solution =
-                Some(&solutions[*record]).filter(|it| it.fractions != FractionsGiven::None)?;
-            solution.exact_mean(self.plan().records[*record].scale)
-        };
+        self.solved.as_ref()?;
+        let mean = |record: &usize| Some(self.evidence(*record).mean_fraction()?.0);
         let means = records.iter().map(mean).collect::<Option<Vec<_>>>()?;
         stats::exact_measure(&formula.substituted(cell, 0), &means).map(Fraction)
     }

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use dashu_int::UBig;
-use dashu_ratio::{RBig, Relaxed};
+use dashu_ratio::RBig;
 use serde::{Deserialize, Serialize};
 
 /// In lowest terms. It is written as `83/720`, or as `2` if it is whole.
@@ -27,9 +27,4 @@ impl fmt::Display for Fraction {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.fmt(f)
     }
-}
-
-/// The nearest float, which may be 0.
-pub fn share_of(ways: &UBig, of: &UBig) -> f64 {
-    Relaxed::from_parts(ways.clone().into(), of.clone()).to_f64().value()
 }

@@ -13,7 +13,7 @@ mod distribution;
 pub mod entries;
 mod error;
 pub mod estimate;
-pub mod fraction;
+mod fraction;
 mod grid;
 mod interface;
 pub mod limits;

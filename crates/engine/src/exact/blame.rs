@@ -82,8 +82,7 @@ impl Culprit {
 }
 
 fn remedy(plan: &Plan, overrun: &Overrun, culprits: &[Culprit]) -> &'static str {
-    let mut deals = false;
-    plan.for_each_step(&mut |step| deals |= matches!(step, Step::Deal(_)));
+    let deals = plan.has_step(|step| matches!(step, Step::Deal(_)));
     match culprits.first() {
         _ if overrun.may_never_end => {
             "it would help to count its passes, and to stop after so many"

@@ -129,9 +129,10 @@ impl<'p> Solver<'p> {
             .spend(given.rows() * (inputs.len() + 2) + (cases.firsts.len() + 4) * STEP_OVERHEAD);
         afforded.map_err(|stop| stop.among(&given.columns))?;
         let values: Vec<_> = operands.map(|input| state.values(&given, input)).collect();
-        let inputs_of = |case: usize| values.iter().map(move |input| (case, input));
-        let inputs_of =
-            |case| inputs_of(case).map(|(case, input)| input.at(cases.firsts[case] as usize));
+        let inputs_of = |case: usize| {
+            let row = cases.firsts[case] as usize;
+            values.iter().map(move |input| input.at(row))
+        };
         let mut key = (id, Vec::new());
         let known = |case| {
             key.1.clear();

@@ -27,19 +27,10 @@ pub struct Completion<'c> {
 }
 
 /// With every loop solved to its end. There is none if that cannot be done.
-fn solved(
-    task: &Task<'_>,
-    budget: &mut Budget,
-    is_extended: bool,
-) -> Result<Option<Solution>, Stop> {
-    match solver::solve(
-        task,
-        &schedule(&task.plan, false),
-        budget,
-        Depth { tolerance: 0.0, is_extended },
-    ) {
+fn solved(task: &Task<'_>, budget: &mut Budget) -> Result<Option<Solution>, Stop> {
+    let mut depth = Depth { tolerance: 0.0, is_extended: false };
+    match solver::solve_in_range(task, &schedule(&task.plan, false), budget, &mut depth) {
         Ok(mut solutions) => Ok(solutions.pop().filter(|solution| solution.unsolved == 0.0)),
-        Err(Stop::Underflow) => solved(task, budget, true),
         Err(stop @ Stop::OverBudget(_)) => Err(stop),
         Err(_) => budget.check_cancellation().map(|()| None),
     }
@@ -51,29 +42,30 @@ impl<'c> Completion<'c> {
     }
 
     fn in_fractions(task: &Task<'_>, budget: &mut Budget) -> Result<Option<Solution>, Stop> {
-        match budget.for_fractions(|budget| solved(task, budget, false)) {
+        match budget.for_fractions(|budget| solved(task, budget)) {
             Err(Stop::OverBudget(_)) => Ok(None),
             solved => Ok(solved?.filter(|solution| solution.ways.is_some())),
         }
     }
 
     /// Alone it may have so few states that all of it can be solved.
-    pub fn add_mean(mut self, solution: &mut Solution) -> Result<(), Stop> {
+    pub fn add_mean(self, solution: &mut Solution) -> Result<(), Stop> {
         let task = Task::new(Cow::Borrowed(&self.plan));
         match Self::in_fractions(&task, self.budget)? {
             Some(whole) => *solution = whole,
-            None if self.record.list.is_none() => solution.moments = self.moments()?,
+            None if self.record.list.is_none() => {
+                solution.moments = Self::moments(task, self.budget)?
+            }
             None => {}
         }
         Ok(())
     }
 
-    fn moments(&mut self) -> Result<Option<Box<Moments>>, Stop> {
-        let Some(task) = Task::new(Cow::Borrowed(&self.plan)).averaging() else {
-            return Ok(None);
-        };
-        Ok(Self::in_fractions(&task, self.budget)?.and_then(|stand_ins| {
-            let [mean, square] = [1, 2].map(|power| stand_ins.moment(power, self.record.scale));
+    fn moments(task: Task<'_>, budget: &mut Budget) -> Result<Option<Box<Moments>>, Stop> {
+        let Some(task) = task.averaging() else { return Ok(None) };
+        Ok(Self::in_fractions(&task, budget)?.and_then(|stand_ins| {
+            let [mean, square] =
+                [1, 2].map(|power| stand_ins.moment(power, task.plan.records[0].scale));
             let variance = square.zip(mean.as_ref()).map(|(square, mean)| square - mean.sqr());
             Some(
                 Moments {
@@ -121,15 +113,15 @@ impl<'c> Completion<'c> {
     }
 
     /// For a counter with too many values: its mean, and the chances of the first of them.
-    pub fn cut_off(mut self) -> Result<Option<Solution>, Stop> {
+    pub fn cut_off(self) -> Result<Option<Solution>, Stop> {
         let long_work = self.budget.swap_long_work(self.budget.left() / 8);
-        let moments = self.moments();
+        let moments = Self::moments(Task::new(Cow::Borrowed(&self.plan)), self.budget);
         self.budget.swap_long_work(0);
         let is_high = self.is_open_above(0);
         let (range, span) = (self.record.range, LISTED_VALUES.saturating_mul(self.record.scale));
         let cap =
             if is_high { range.low.saturating_add(span) } else { range.high.saturating_sub(span) };
-        let first = solved(&self.capped_task(cap, is_high), self.budget, false);
+        let first = solved(&self.capped_task(cap, is_high), self.budget);
         self.budget.swap_long_work(long_work);
         let (moments, Some(mut solution)) =
             (moments?, first?.filter(|_| self.record.list.is_none()))

@@ -22,11 +22,8 @@ const UNDERFLOW_FLOOR: f64 = 1e-80;
 /// One solution for each of the task's records.
 pub fn solve(task: &Task<'_>, budget: &mut Budget) -> Result<Vec<Solution>, Stop> {
     let (plan, schedule) = (&*task.plan, schedule(&task.plan, false));
-    let solve_to = |depth: &mut Depth, budget: &mut Budget| loop {
-        match solver::solve(task, &schedule, budget, *depth) {
-            Err(Stop::Underflow) => depth.is_extended = true,
-            solved => return solved,
-        }
+    let solve_to = |depth: &mut Depth, budget: &mut Budget| {
+        solver::solve_in_range(task, &schedule, budget, depth)
     };
     let mut depth = Depth { tolerance: likely_tolerance(plan), is_extended: false };
     let is_endless = plan.steps.iter().any(Step::has_endless_loop);

@@ -31,11 +31,6 @@ impl Factor {
         Self { columns, weights, unsolved: 0.0, partial: false, unmerged: false }
     }
 
-    /// The same where rows may be equal.
-    pub fn unmerged(columns: Vec<(Reg, Vec<i64>)>, weights: Weights) -> Self {
-        Self { unmerged: true, ..Self::new(columns, weights) }
-    }
-
     /// One row without values, which is certain.
     pub fn certain() -> Self {
         Self::new(Vec::new(), Weights::uniform(1))

@@ -67,6 +67,21 @@ pub fn solve(
     Ok(solver.solutions)
 }
 
+/// The same, and once more with a wider exponent if floats have too little range.
+pub fn solve_in_range(
+    task: &Task<'_>,
+    schedule: &Block<'_>,
+    budget: &mut Budget,
+    depth: &mut Depth,
+) -> Result<Vec<Solution>, Stop> {
+    loop {
+        match solve(task, schedule, budget, *depth) {
+            Err(Stop::Underflow) => depth.is_extended = true,
+            solved => return solved,
+        }
+    }
+}
+
 impl Solver<'_> {
     pub fn is_nested(&self) -> bool {
         self.nesting > 1

@@ -202,6 +202,12 @@ impl Plan {
         self.steps.iter().for_each(|step| step.for_each(visit));
     }
 
+    pub(crate) fn has_step(&self, is_wanted: fn(&Step) -> bool) -> bool {
+        let mut found = false;
+        self.for_each_step(&mut |step| found |= is_wanted(step));
+        found
+    }
+
     /// The operands that are read once all steps have run.
     pub(crate) fn live_out(&self) -> impl Iterator<Item = Operand> {
         let recorded = self.records.iter().flat_map(|record| [record.value, record.when]);

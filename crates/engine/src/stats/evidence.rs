@@ -99,7 +99,7 @@ impl Evidence<'_> {
         (error <= EXACT_WITHIN * variance).then(|| variance.sqrt())
     }
 
-    pub(super) fn mean_fraction(&self) -> Option<Fraction> {
+    pub(crate) fn mean_fraction(&self) -> Option<Fraction> {
         let solution = self.solution.filter(|it| it.fractions != FractionsGiven::None)?;
         solution.exact_mean(self.record.scale).map(Fraction)
     }

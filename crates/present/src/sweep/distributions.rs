@@ -188,15 +188,15 @@ impl OneOutput<'_> {
             (None, trials) => trials.map(|trials| numbers::chance(&Estimate::share(0, trials))),
         };
         let exactly = if self.view == View::Exactly { "" } else { "exactly " };
-        let unlisted = match distribution.solved.as_ref().and_then(|solved| solved.tail.as_ref()) {
-            Some(Tail { is_high, chance, is_cut_off: true, .. }) => {
+        let unlisted = match distribution.cut_off_tail() {
+            Some(Tail { is_high, chance, .. }) => {
                 let side = if *is_high { "higher" } else { "lower" };
                 Some(format!(
                     "all {side} values, which are too many to list: {}",
                     PER_CENT.exact(*chance)
                 ))
             }
-            _ => unlisted.map(|chance| format!("{exactly}any other value: {chance}")),
+            None => unlisted.map(|chance| format!("{exactly}any other value: {chance}")),
         };
         let mean = format!("{} {}", PLAIN.value(&summary.mean), PLAIN.margin(&summary.mean));
         let mean = format!("mean {}, deviation {}", mean.trim_end(), deviation(summary));

@@ -24,6 +24,7 @@ pub struct Circuit<'g, S> {
     inflows: Vec<S>,
     is_waiting: Vec<bool>,
     /// The most passes that a trial which got to some component could expect to make in it.
+    /// It is only kept for numbers that may underflow.
     pub longest_stay: f64,
 }
 
@@ -106,8 +107,11 @@ impl<'g, S: Scalar> Circuit<'g, S> {
             let returns = |edge: &usize| graph.targets[*edge] == node && self.is_followed(*edge);
             if !edges.is_empty() {
                 let onwards = self.sum(edges.clone().filter(|edge| !returns(edge)));
-                let stay = self.sum(edges.filter(returns)).share_of(&onwards);
-                (flow, self.longest_stay) = (flow.divided(&onwards), self.longest_stay.max(stay));
+                if S::MAY_UNDERFLOW {
+                    let stay = share(&self.sum(edges.filter(returns)), &onwards);
+                    self.longest_stay = self.longest_stay.max(stay);
+                }
+                flow = flow.divided(&onwards);
             }
             reached.push((node, flow));
             return Ok(());
@@ -124,14 +128,23 @@ impl<'g, S: Scalar> Circuit<'g, S> {
         let mut flows: Vec<S> =
             nodes.iter().map(|node| std::mem::take(&mut self.inflows[*node as usize])).collect();
         let mut entering = S::default();
-        flows.iter().for_each(|flow| entering.add(flow));
+        if S::MAY_UNDERFLOW {
+            flows.iter().for_each(|flow| entering.add(flow));
+        }
         self.eliminated[&component].solve(&mut flows, budget)?;
-        let visits = nodes
-            .iter()
-            .zip(&flows)
-            .map(|(node, flow)| flow.times(&self.sum(graph.edges(*node))).share_of(&entering));
-        self.longest_stay = self.longest_stay.max(visits.sum());
+        if S::MAY_UNDERFLOW {
+            let visits = |(node, flow): (&u32, &S)| {
+                share(&flow.times(&self.sum(graph.edges(*node))), &entering)
+            };
+            self.longest_stay = self.longest_stay.max(nodes.iter().zip(&flows).map(visits).sum());
+        }
         reached.extend(nodes.iter().copied().zip(flows));
         Ok(())
     }
+}
+
+/// An overflow leaves what is no number, which this counts as infinite.
+fn share<S: Scalar>(part: &S, whole: &S) -> f64 {
+    let part = part.to_f64();
+    if part == 0.0 { 0.0 } else { (part / whole.to_f64()).min(f64::INFINITY) }
 }

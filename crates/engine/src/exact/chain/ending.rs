@@ -29,10 +29,11 @@ pub type Starts<'s> = (&'s [u32], &'s Weights);
 
 /// Whether more of the trials than its `share` may be caught.
 pub fn never_ends(span: &Span, share: Option<f64>, may_be_more: bool) -> Error {
+    let least = if may_be_more { "at least " } else { "" };
     let spelt = |share: f64| match share {
         0.9999.. => "all".into(),
-        1e-4.. => format!("{}{:.2}%", if may_be_more { "at least " } else { "" }, 100.0 * share),
-        _ => format!("{}{share:.3e}", if may_be_more { "at least " } else { "" }),
+        1e-4.. => format!("{least}{:.2}%", 100.0 * share),
+        _ => format!("{least}{share:.3e}"),
     };
     let note = share
         .map(|share| format!("the share of its trials that stay in it for good: {}", spelt(share)));
@@ -67,8 +68,11 @@ impl Solver<'_> {
             if !Components::of(&explorer.graph, |_| true).closed_nodes(&explorer.graph).is_empty() {
                 return Err(Setback::Final(Stop::Fault(self.trap(explorer, starts))));
             }
-            if is_whole || (tolerance == 0.0 && most > MOST_DOUBTFUL_STATES) {
-                return if is_whole { Ok(()) } else { Err(Stop::NoFraction.into()) };
+            if is_whole {
+                return Ok(());
+            }
+            if tolerance == 0.0 && most > MOST_DOUBTFUL_STATES {
+                return Err(Stop::NoFraction.into());
             }
             if tolerance > 0.0 {
                 let share = self.share_ending_at(&explorer.frontier(), &explorer.graph, starts)?;

@@ -31,7 +31,7 @@ pub struct Explorer<'e> {
     counters: Vec<(usize, Range)>,
     /// The positions of the others that are read after the loop.
     results: Vec<usize>,
-    /// The counters that are read after the loop.
+    /// The registers that are read after the loop.
     wanted: Vec<Reg>,
     /// The nodes' values, row by row.
     values: Vec<i64>,
@@ -101,12 +101,7 @@ impl<'e> Explorer<'e> {
             let base = if counter.is_some_and(|it| it.has_floor) { seen.high } else { seen.low };
             *told = counter.and_then(|it| it.told).unwrap_or(Range::exactly(base));
         }
-        let mut state = vec![0; columns.len()];
-        let node = |row: usize| {
-            state.iter_mut().zip(&columns).for_each(|(value, column)| *value = column[row]);
-            self.state(&mut state)
-        };
-        (0..starts.rows()).map(node).collect()
+        self.states(&columns, 0..starts.rows())
     }
 
     fn clamp(&self, factor: &mut Factor, task: &Task<'_>) {
@@ -115,11 +110,24 @@ impl<'e> Explorer<'e> {
         }
     }
 
-    fn state(&mut self, values: &mut [i64]) -> u32 {
-        self.counters.iter().for_each(|(position, told)| {
-            values[*position] = values[*position].clamp(told.low, told.high)
-        });
-        self.node(values, false)
+    /// The node of each of these rows.
+    fn states(
+        &mut self,
+        columns: &[impl AsRef<[i64]>],
+        rows: impl Iterator<Item = usize>,
+    ) -> Vec<u32> {
+        let mut values = vec![0; columns.len()];
+        let node = |row: usize| {
+            values
+                .iter_mut()
+                .zip(columns)
+                .for_each(|(value, column)| *value = column.as_ref()[row]);
+            for (position, told) in &self.counters {
+                values[*position] = values[*position].clamp(told.low, told.high);
+            }
+            self.node(&values, false)
+        };
+        rows.map(node).collect()
     }
 
     fn node(&mut self, values: &[i64], is_exit: bool) -> u32 {
@@ -277,15 +285,7 @@ impl<'e> Explorer<'e> {
         let added: Vec<Vec<i64>> = self.counters.iter().map(added).collect();
         let [targets, moves] =
             [&columns, &added].map(|it| classes(it.iter().map(Vec::as_slice), staying.rows()));
-        let mut state = vec![0; columns.len()];
-        let node = |row: &u32| {
-            state
-                .iter_mut()
-                .zip(&columns)
-                .for_each(|(value, column)| *value = column[*row as usize]);
-            self.state(&mut state)
-        };
-        let nodes: Vec<u32> = targets.firsts.iter().map(node).collect();
+        let nodes = self.states(&columns, targets.firsts.iter().map(|row| *row as usize));
         let shifts: Vec<u32> = moves
             .firsts
             .iter()

@@ -146,7 +146,7 @@ impl Solver<'_> {
         for party in &chain.parties {
             let arrivals = circuits.follow(chain.entering(party, &weights), self.budget);
             // So many visits would magnify a chance that was only kept from vanishing.
-            if S::MAY_UNDERFLOW && circuits.longest_stay() > 1e12 {
+            if circuits.longest_stay() > 1e12 {
                 return Err(Stop::Underflow);
             }
             outcomes.push(self.leaving(chain, arrivals?)?);
@@ -166,9 +166,9 @@ impl Solver<'_> {
             return Err(Stop::over_budget());
         }
         let weights = S::to_weights(weights, self.budget)?;
-        let mut leaving = Factor::unmerged(chain.explorer.exit_columns(&nodes, counters), weights);
+        let mut leaving = Factor::new(chain.explorer.exit_columns(&nodes, counters), weights);
         leaving.unsolved = unsolved;
-        leaving.merge(self.budget)?;
+        leaving.merge_anew(self.budget)?;
         Ok(leaving)
     }
 }

@@ -18,8 +18,6 @@ pub trait Scalar: Clone + Default {
     fn add(&mut self, other: &Self);
     fn times(&self, other: &Self) -> Self;
     fn divided(&self, divisor: &Self) -> Self;
-    /// The quotient as a float. It is 0 if this is.
-    fn share_of(&self, whole: &Self) -> f64;
     fn to_f64(&self) -> f64;
     /// Pays for so many products with numbers like this, of which so many are held.
     fn pay(&self, products: usize, held: usize, budget: &mut Budget) -> Result<(), Stop>;
@@ -61,11 +59,6 @@ impl Scalar for f64 {
         self / divisor
     }
 
-    fn share_of(&self, whole: &Self) -> f64 {
-        // An overflow leaves what is no number, which this counts as infinite.
-        if *self == 0.0 { 0.0 } else { (self / whole).min(f64::INFINITY) }
-    }
-
     fn to_f64(&self) -> f64 {
         *self
     }
@@ -96,10 +89,6 @@ impl Scalar for Extended {
 
     fn divided(&self, divisor: &Self) -> Self {
         *self / *divisor
-    }
-
-    fn share_of(&self, whole: &Self) -> f64 {
-        if *self == Self::default() { 0.0 } else { self.over(*whole) }
     }
 
     fn to_f64(&self) -> f64 {
@@ -147,10 +136,6 @@ impl Ratio {
 
     fn words(&self) -> usize {
         words_in(&self.bottom)
-    }
-
-    fn size(&self) -> Extended {
-        Extended::from(&(&self.top).unsigned_abs()) / Extended::from(&self.bottom)
     }
 }
 
@@ -234,12 +219,8 @@ impl Scalar for Ratio {
         Self { top: &self.top * &divisor.bottom, bottom, debt: self.debt }
     }
 
-    fn share_of(&self, whole: &Self) -> f64 {
-        if self.top.is_zero() || whole.top.is_zero() { 0.0 } else { self.size().over(whole.size()) }
-    }
-
     fn to_f64(&self) -> f64 {
-        self.size().to_f64()
+        (Extended::from(&(&self.top).unsigned_abs()) / Extended::from(&self.bottom)).to_f64()
     }
 
     fn pay(&self, products: usize, held: usize, budget: &mut Budget) -> Result<(), Stop> {

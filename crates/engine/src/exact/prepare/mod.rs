@@ -36,7 +36,7 @@ pub struct Task<'p> {
 impl<'p> Task<'p> {
     pub fn new(mut plan: Cow<'p, Plan>) -> Self {
         let mut loose = Vec::new();
-        if has_step(&plan, is_composite) {
+        if plan.has_step(is_composite) {
             let plan = plan.to_mut();
             sorts::lower(plan);
             drop_dead_steps(plan);
@@ -46,7 +46,7 @@ impl<'p> Task<'p> {
             loose = classes.loose;
         }
         let (mut clamps, mut counters) = (Vec::new(), FxHashMap::default());
-        if has_step(&plan, |step| !matches!(step, Step::Set(..) | Step::Check(_))) {
+        if plan.has_step(|step| !matches!(step, Step::Set(..) | Step::Check(_))) {
             let mut needs = Needs::of(&plan, &loose);
             (counters, clamps) = (counters::find(&plan, &mut needs), needs.clamps());
         }
@@ -83,10 +83,4 @@ fn is_composite(step: &Step) -> bool {
         Step::Pool(pool) => matches!(pool.result, PoolResult::Sorted(_)),
         _ => matches!(step, Step::Deal(_) | Step::Sort(_)),
     }
-}
-
-fn has_step(plan: &Plan, is_wanted: fn(&Step) -> bool) -> bool {
-    let mut found = false;
-    plan.for_each_step(&mut |step| found |= is_wanted(step));
-    found
 }
