@@ -100,10 +100,12 @@ impl Sweeping {
             self.destination.folder(store::SWEEP, |formats| store::forecast(&job, formats))?;
         let (response, seconds) = progress::run_showing(&design.grid.rule.name, &job, &control)?;
         let results = response.sweep.as_ref().expect("the whole request was run");
-        let (agreement, mut notes) = (
-            results.cross_check(),
-            results.notes().iter().map(Note::to_string).collect::<Vec<_>>(),
-        );
+        let shows_fractions = folder.is_some() || !self.is_for_people();
+        let is_of_use =
+            |note: &&Note| shows_fractions || !matches!(note, Note::EndlessFractions { .. });
+        let mut notes: Vec<_> =
+            results.notes().iter().filter(is_of_use).map(Note::to_string).collect();
+        let agreement = results.cross_check();
         match folder {
             // Figures that fail the cross-check may be looked at, but must not replace good ones.
             Some(_) if agreement.is_err() => {}
@@ -121,8 +123,12 @@ impl Sweeping {
         Ok(Status::Done)
     }
 
+    fn is_for_people(&self) -> bool {
+        matches!(self.destination.format, Format::Table | Format::Markdown)
+    }
+
     fn printed(&self, design: &Design) -> Result<Printed> {
-        let is_for_people = matches!(self.destination.format, Format::Table | Format::Markdown);
+        let is_for_people = self.is_for_people();
         match self.table {
             Some(Printed::Grid) if !is_for_people => Err(Error::input(
                 "a grid is rounded for people to read, and is not written as data",

@@ -198,6 +198,17 @@ fn fractions_that_cost_too_much_give_way_to_floats_with_a_note() {
 }
 
 #[test]
+fn a_note_tells_of_the_endless_sums_that_have_no_fraction() {
+    let is_noted = |text| solve(text).notes().iter().any(|note| note.contains("endless sums"));
+    for without in ["output a = d6! > d6!", "output a = d6! - d6!", "output a = max(d10!, d6!)"] {
+        assert!(is_noted(without), "{without}");
+    }
+    for with in ["output a = 3d6!", "output a = max(d10!, d6!) >= 4", "output a = 2d6"] {
+        assert!(!is_noted(with), "{with}");
+    }
+}
+
+#[test]
 fn states_with_no_way_out_prove_that_a_loop_may_never_end() {
     // From 3, a fair walk gets to 5 before 0 in three trials of five.
     let message =

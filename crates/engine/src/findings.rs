@@ -106,6 +106,17 @@ impl Findings {
             .any(|it| it.fractions == FractionsGiven::Affordable)
     }
 
+    /// Whether a record's chances or its mean have no fractions, whatever the budget.
+    pub fn lacks_endless_fraction(&self, record: usize, kind: &Kind) -> bool {
+        self.solved.as_ref().is_some_and(|(plan, solutions)| {
+            let (is_term, solution) = (plan.records[record].is_term, &solutions[record]);
+            let lacks_mean = (is_term || *kind == Kind::Number) && solution.moments.is_none();
+            let lacks_chances = !is_term && solution.ways.is_none();
+            let is_open = solution.unsolved > 0.0 && solution.fractions == FractionsGiven::All;
+            is_open && (lacks_mean || lacks_chances)
+        })
+    }
+
     /// The value of a formula whose terms are the records of one solved plan, and then another's.
     pub fn across(both: [(&Self, &[usize]); 2], formula: &Formula) -> Estimate {
         let terms =

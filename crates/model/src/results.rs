@@ -36,6 +36,8 @@ pub struct CellResults {
     pub fractions: Vec<Option<Fraction>>,
     /// Some fraction is missing only because it would have taken too long.
     pub lacks_costly_fractions: bool,
+    /// Some fraction is missing because the solver has no way to sum an endless series.
+    pub lacks_endless_fractions: bool,
     /// 0 without a simulation.
     pub trials: u64,
     pub solved: bool,
@@ -64,12 +66,15 @@ impl SweepResults {
         self.found().map(|(_, cell)| u128::from(cell.trials)).sum()
     }
 
-    /// Conditions, readings, assumptions, and the warnings.
+    /// Conditions, readings, assumptions, the warnings, and why a table lacks fractions.
     pub fn notes(&self) -> Vec<Note> {
         let view = self.settings.view;
         let cumulative =
             Vec::from_iter((view != View::Exactly).then_some(Note::Cumulative { view }));
-        [self.design.conditions(), cumulative, self.design.premises(), self.warnings()].concat()
+        let endless = self.cells_where(|cell| cell.lacks_endless_fractions);
+        let endless = Vec::from_iter(endless.map(|cells| Note::EndlessFractions { cells }));
+        [self.design.conditions(), cumulative, self.design.premises(), self.warnings(), endless]
+            .concat()
     }
 
     /// What was noticed in the files, what was skipped, and what could not be done.

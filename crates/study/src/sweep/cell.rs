@@ -77,6 +77,8 @@ impl Sweep {
             measures: self.estimates(&findings, outputs.len(), values),
             fractions: fractions.collect(),
             lacks_costly_fractions: findings.lacks_costly_fractions(),
+            lacks_endless_fractions: records()
+                .any(|(record, (_, kind))| findings.lacks_endless_fraction(record, kind)),
             trials,
             solved,
             imprecise: effort.precision().is_some_and(is_short),
