@@ -4,6 +4,7 @@ import globals from "globals";
 export default [
   { ignores: ["target/", "output/"] },
   js.configs.recommended,
+  { files: ["scripts/*.mjs"], languageOptions: { globals: globals.node } },
   {
     files: ["crates/present/src/render/html/assets/*.js"],
     languageOptions: { sourceType: "script", globals: globals.browser },

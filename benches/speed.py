@@ -22,7 +22,12 @@ from program import ROOT, binary, print_table, rule, target_folder
 
 Batch = Callable[[], list[Array]]
 SETS = ["avx512", "avx2", "baseline"]
-RULES = list(by_numpy.RULES)
+RULES = [*by_numpy.RULES, "siege", "mishap", "hand", "fight", "symbol_dice", "deck"]
+CLIFFS = {
+    "A loop of uneven length, against an even one": ("siege", "siege_even"),
+    "A costly branch taken once in 1,000, against a plain one": ("mishap", "mishap_plain"),
+    "A sorted pool that is only counted, against nested counts": ("counts_sorted", "counts_nested"),
+}
 
 
 def run_criterion() -> dict[str, float]:
@@ -69,18 +74,34 @@ def python_rate(name: str, batch: Batch) -> float:
 
 
 def print_rules(rates: dict[str, float], sets: list[str]) -> None:
-    heading = ["Rule", "Kernel", "By hand", "NumPy", "Numba"]
-    rows = [heading + [f"× by hand, {name}" for name in sets] + ["× best Python"]]
+    rows = [["Rule", "Kernel", "By hand", *(f"× by hand, {name}" for name in sets)]]
     all_ratios = []
     for name in RULES:
-        python = [python_rate(name, versions.RULES[name]) for versions in (by_numpy, by_numba)]
         kernel, by_hand = rates[f"{name}/{sets[0]}"], rates[f"{name}/by_hand"]
-        ratios = [rates[f"{name}/{each}"] / by_hand for each in sets] + [kernel / max(python)]
-        millions = [f"{rate / 1e6:,.1f}" for rate in (kernel, by_hand, *python)]
+        ratios = [rates[f"{name}/{each}"] / by_hand for each in sets]
+        millions = [f"{rate / 1e6:,.1f}" for rate in (kernel, by_hand)]
         rows.append([name, *millions, *(f"{ratio:.1f}" for ratio in ratios)])
         all_ratios.append(ratios)
-    means = [f"{geometric_mean(column):.1f}" for column in zip(*all_ratios, strict=True)]
-    print_table([*rows, ["Geometric mean", "", "", "", "", *means]])
+    for label, summary in (("Worst", min), ("Geometric mean", geometric_mean)):
+        columns = zip(*all_ratios, strict=True)
+        rows.append([label, "", "", *(f"{summary(column):.1f}" for column in columns)])
+    print_table(rows)
+
+
+def print_python(rates: dict[str, float], best: str) -> None:
+    rows = [["Rule", "NumPy", "Numba", "Kernel × the better"]]
+    for name in by_numpy.RULES:
+        python = [python_rate(name, versions.RULES[name]) for versions in (by_numpy, by_numba)]
+        ratio = rates[f"{name}/{best}"] / max(python)
+        rows.append([name, *(f"{rate / 1e6:,.1f}" for rate in python), f"{ratio:.1f}"])
+    print_table(rows)
+
+
+def print_cliffs(rates: dict[str, float]) -> None:
+    rows = [["Rule against its twin", "Time"]]
+    for label, (name, twin) in CLIFFS.items():
+        rows.append([label, f"{rates[f'cliffs/{twin}'] / rates[f'cliffs/{name}']:.2f} times"])
+    print_table(rows)
 
 
 def print_steps(rates: dict[str, float], sets: list[str]) -> None:
@@ -95,19 +116,23 @@ def print_steps(rates: dict[str, float], sets: list[str]) -> None:
             [f"{label}, as a share of the generator", *(f"{share:.0%}" for share in shares)]
         )
     print_table(rows)
-    times = [f"{1e6 / rates[f'steps/plan/{name}']:.0f}" for name in RULES]
-    print_table([["", *RULES], ["Planning a cell (µs)", *times]])
+    times = sorted(1e6 / rates[f"steps/plan/{name}"] for name in RULES)
+    print(f"Planning a cell takes {times[0]:.0f} to {times[-1]:.0f} µs.\n")
 
 
 def sweep(settings: list[str], trials: str) -> tuple[float, float]:
-    """Seconds and peak megabytes of the best of three sweeps of `opposed.rule` to a CSV file."""
+    """Seconds and peak megabytes of the best of three sweeps of `opposed.rule` to a CSV file.
+
+    The settings may name a folder instead.
+    """
     command = [binary(), "sweep", rule("opposed"), *settings, f"--trials={trials}"]
     runs = []
     for _ in range(3):
         with tempfile.TemporaryFile() as table:
             start = time.perf_counter()
             # A child's peak memory starts from its parent's, so the small GNU `time` stands between.
-            timed = ["time", "--format=%M", *command, "--threads=1", "--format=csv"]
+            timed = ["time", "--format=%M", *command, "--threads=1"]
+            timed += [] if "--out" in settings else ["--format=csv"]
             environment = os.environ | {"POLARS_MAX_THREADS": "1"}
             ran = subprocess.run(
                 timed, stdout=table, stderr=subprocess.PIPE, env=environment, check=True
@@ -122,6 +147,9 @@ def print_scaling(rates: dict[str, float]) -> None:
     fewer = sweep(["rome_bonus=0..99", "enemy_bonus=1..100"], "1e4")
     # Far apart, the bonuses decide the result without dice. In hundredths they never do.
     close = sweep(["rome_bonus=0..3.99:0.01", "enemy_bonus=0..2.49:0.01"], "1e4")
+    most = ["rome_bonus=0..9.99:0.01", "enemy_bonus=0..4.99:0.01"]
+    with tempfile.TemporaryDirectory() as folder:
+        printed, stored = sweep(most, "1e3"), sweep([*most, "--out", folder], "1e3")
     rows = [["Measure", "Found"]]
     for shape in ("one_cell", "many_cells"):
         gain = rates[f"scaling/{shape}/2"] / rates[f"scaling/{shape}/1"]
@@ -135,7 +163,8 @@ def print_scaling(rates: dict[str, float]) -> None:
         ["Ten times the trials", f"{longer[0] / one[0]:.1f} times"],
         ["Ten times the cells", f"{many[0] / fewer[0]:.1f} times"],
         ["Peak memory, 1 and 10 billion trials", f"{one[1]:.0f} and {longer[1]:.0f} MB"],
-        ["Peak memory, 100,000 cells", f"{many[1]:.0f} MB"],
+        ["Peak memory, 500,000 cells as CSV", f"{printed[1]:.0f} MB"],
+        ["The same into a folder, with Parquet, chart and report", f"{stored[1]:.0f} MB"],
     ]
     print_table(rows)
 
@@ -145,6 +174,8 @@ def main() -> None:
     rates = run_criterion()
     sets = [name for name in SETS if f"opposed/{name}" in rates]
     print_rules(rates, sets)
+    print_python(rates, sets[0])
+    print_cliffs(rates)
     print_steps(rates, sets)
     print_scaling(rates)
 

@@ -1,8 +1,9 @@
-//! The six rules as a Rust programmer would write them, rolling each die and recording the same outputs.
+//! The rules as a Rust programmer would write them, rolling each die and recording the same outputs.
 
 use std::hint::black_box;
 
 use rand::RngExt;
+use rand::seq::SliceRandom;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 type Dice = Xoshiro256PlusPlus;
@@ -13,14 +14,20 @@ pub type Counts = Vec<Vec<u64>>;
 /// Runs so many trials.
 pub type Baseline = fn(&mut Dice, u64) -> Counts;
 
-/// Each rule's name, text and loop.
-pub const RULES: [(&str, &str, Baseline); 6] = [
-    ("opposed", include_str!("../rules/opposed.rule"), opposed),
-    ("delay", include_str!("../rules/delay.rule"), delay),
-    ("revolt", include_str!("../rules/revolt.rule"), revolt),
-    ("piracy", include_str!("../rules/piracy.rule"), piracy),
-    ("morale", include_str!("../rules/morale.rule"), morale),
-    ("risk", include_str!("../rules/risk.rule"), risk),
+/// Each rule's name, file and loop.
+pub const RULES: [(&str, &str, Baseline); 12] = [
+    ("opposed", "benches/rules/opposed.rule", opposed),
+    ("delay", "benches/rules/delay.rule", delay),
+    ("revolt", "benches/rules/revolt.rule", revolt),
+    ("piracy", "benches/rules/piracy.rule", piracy),
+    ("morale", "benches/rules/morale.rule", morale),
+    ("risk", "benches/rules/risk.rule", risk),
+    ("siege", "benches/rules/siege.rule", siege),
+    ("mishap", "benches/rules/mishap.rule", mishap),
+    ("hand", "benches/rules/hand.rule", hand),
+    ("fight", "tests/rules/outside/as_asked/fight.rule", fight),
+    ("symbol_dice", "cookbook/rules/symbol_dice.rule", symbol_dice),
+    ("deck", "cookbook/rules/deck.rule", deck),
 ];
 
 #[inline]
@@ -135,4 +142,134 @@ fn risk(dice: &mut Dice, trials: u64) -> Counts {
         wins[usize::from(defending == 0)] += 1;
     }
     vec![wins.into()]
+}
+
+fn siege(dice: &mut Dice, trials: u64) -> Counts {
+    let relief = black_box(2);
+    let (mut long_sieges, mut costly) = ([0; 2], [0; 2]);
+    for _ in 0..trials {
+        let (mut weeks, mut supplies) = (0, 0);
+        while d(dice, 100) > relief {
+            weeks += 1;
+            supplies += d(dice, 4);
+        }
+        long_sieges[usize::from(weeks > 52)] += 1;
+        costly[usize::from(supplies > 100)] += 1;
+    }
+    vec![long_sieges.into(), costly.into()]
+}
+
+fn mishap(dice: &mut Dice, trials: u64) -> Counts {
+    let crew = black_box(12);
+    let (mut all_losses, mut hits) = (vec![0; crew + 1], [0; 2]);
+    for _ in 0..trials {
+        let mut losses = 0;
+        if d(dice, 1000) == 1 {
+            for _ in 0..crew {
+                let (a, b, c) = (d(dice, 6), d(dice, 6), d(dice, 6));
+                losses += usize::from(a + b + c - a.min(b).min(c) < 9);
+            }
+        }
+        all_losses[losses] += 1;
+        hits[usize::from(d(dice, 6) >= 4)] += 1;
+    }
+    vec![all_losses, hits.into()]
+}
+
+/// Deals from a deck in which `true` is a land. A shuffled deck need not be put back in order.
+fn lands_among(dice: &mut Dice, deck: &mut [bool], cards: usize) -> usize {
+    deck.partial_shuffle(dice, cards).0.iter().filter(|is_land| **is_land).count()
+}
+
+fn hand(dice: &mut Dice, trials: u64) -> Counts {
+    let mut deck: [bool; 60] = std::array::from_fn(|card| card < 24);
+    let mut lands = [0; 11];
+    for _ in 0..trials {
+        lands[lands_among(dice, &mut deck, 10)] += 1;
+    }
+    vec![lands.into()]
+}
+
+#[derive(Clone, Copy)]
+struct Unit {
+    moves: i32,
+    attack_dice: i32,
+    armour: i32,
+    wounds: i32,
+    cost: i32,
+}
+
+fn fight(dice: &mut Dice, trials: u64) -> Counts {
+    const SPEARMAN: Unit = Unit { moves: 4, attack_dice: 2, armour: 1, wounds: 2, cost: 10 };
+    let (units, points, tokens, spend_at) = black_box(([SPEARMAN; 2], 60, 1, [2; 2]));
+    let attack = |dice: &mut Dice, count: i32| {
+        (0..count).map(|_| d(dice, 6)).fold((0, 0), |(hits, crits), face| {
+            (hits + i32::from(face <= 2), crits + i32::from(face == 3))
+        })
+    };
+    let at_start = units.map(|unit| points / unit.cost * unit.wounds);
+    let (mut results, mut all_rounds) = ([0; 3], vec![0; 1024]);
+    for _ in 0..trials {
+        let (mut wounds, mut tokens, mut rounds) = (at_start, [tokens; 2], 0);
+        while wounds[0] > 0 && wounds[1] > 0 {
+            rounds += 1;
+            let mut damage = [0; 2];
+            for (side, enemy) in [(0, 1), (1, 0)] {
+                let unit = units[side];
+                let rolled = (wounds[side] + unit.wounds - 1) / unit.wounds * unit.attack_dice;
+                let (mut hits, mut crits) = attack(dice, rolled);
+                let missed = rolled - hits - crits;
+                if tokens[side] > 0 && missed >= spend_at[side] {
+                    tokens[side] -= 1;
+                    let again = attack(dice, missed);
+                    (hits, crits) = (hits + again.0, crits + again.1);
+                }
+                let shields = (0..2 * units[enemy].armour).filter(|_| d(dice, 6) == 4).count();
+                if rounds > 1 || unit.moves >= units[enemy].moves {
+                    damage[enemy] = 2 * crits + (hits - shields as i32).max(0);
+                }
+            }
+            wounds = [0, 1].map(|side| (wounds[side] - damage[side]).max(0));
+        }
+        results[if wounds[0] > 0 { 0 } else { 1 + usize::from(wounds[1] > 0) }] += 1;
+        all_rounds[rounds] += 1;
+    }
+    vec![results.into(), all_rounds]
+}
+
+fn symbol_dice(dice: &mut Dice, trials: u64) -> Counts {
+    const HITS_AND_SURGES: [(u32, u32); 6] = [(0, 0), (0, 1), (1, 0), (1, 0), (1, 1), (2, 0)];
+    const SHIELDS: [u32; 6] = [0, 0, 0, 1, 1, 2];
+    let (attack_dice, defence_dice, surge_cost) = black_box((3, 2, 2));
+    let mut damage = [0; 32];
+    for _ in 0..trials {
+        let (mut hits, mut surges) = (0, 0);
+        for _ in 0..attack_dice {
+            let face = HITS_AND_SURGES[d(dice, 6) as usize - 1];
+            (hits, surges) = (hits + face.0, surges + face.1);
+        }
+        let shields: u32 = (0..defence_dice).map(|_| SHIELDS[d(dice, 6) as usize - 1]).sum();
+        damage[(hits.saturating_sub(shields) + surges / surge_cost) as usize] += 1;
+    }
+    vec![damage.into()]
+}
+
+fn deck(dice: &mut Dice, trials: u64) -> Counts {
+    let (hand_size, mulligans, keepable) = black_box((7, 1, 2..=4));
+    let mut deck: [bool; 40] = std::array::from_fn(|card| card < 16);
+    let (mut good_hands, mut cards_kept, mut all_lands) = ([0; 2], [0; 10], [0; 10]);
+    for _ in 0..trials {
+        let (mut cards, mut lands) = (hand_size, lands_among(dice, &mut deck, hand_size));
+        for _ in 0..mulligans {
+            if keepable.contains(&lands) {
+                break;
+            }
+            cards -= 1;
+            lands = lands_among(dice, &mut deck, cards);
+        }
+        good_hands[usize::from(keepable.contains(&lands))] += 1;
+        cards_kept[cards] += 1;
+        all_lands[lands] += 1;
+    }
+    vec![good_hands.into(), cards_kept.into(), all_lands.into()]
 }

@@ -4,6 +4,7 @@
 
 mod by_hand;
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use criterion::{BenchmarkId, Criterion, Throughput, criterion_group, criterion_main};
@@ -18,12 +19,29 @@ fn options(trials: u64, threads: usize, set: Option<InstructionSet>) -> Options 
     options
 }
 
+fn load(file: &str) -> Arc<Rule> {
+    Rule::load(&format!("{}/{file}", env!("CARGO_MANIFEST_DIR"))).unwrap()
+}
+
+/// Rules with a feature that could make the kernel slow, each beside a twin without it.
+fn cliffs(criterion: &mut Criterion) {
+    const TRIALS: u64 = 1 << 22;
+    let mut group = criterion.benchmark_group("cliffs");
+    group.throughput(Throughput::Elements(TRIALS));
+    for name in ["siege", "siege_even", "mishap", "mishap_plain", "counts_sorted", "counts_nested"]
+    {
+        let sweep = Sweep::new(load(&format!("benches/rules/{name}.rule")));
+        let options = options(TRIALS, 1, None);
+        group.bench_function(name, |bencher| bencher.iter(|| sweep.run(&options).unwrap()));
+    }
+}
+
 /// Whole sweeps of one cell, with their planning and statistics, on one thread.
 fn rules(criterion: &mut Criterion) {
-    for (name, text, baseline) in by_hand::RULES {
-        let sweep = Sweep::new(Rule::parse(name, text).unwrap());
-        let trials: u64 =
-            if matches!(name, "opposed" | "delay" | "revolt") { 1 << 25 } else { 1 << 20 };
+    for (name, file, baseline) in by_hand::RULES {
+        let sweep = Sweep::new(load(file));
+        let is_long = matches!(name, "piracy" | "morale" | "risk" | "siege" | "fight");
+        let trials: u64 = if is_long { 1 << 21 } else { 1 << 24 };
         let mut group = criterion.benchmark_group(name);
         let mut dice = Xoshiro256PlusPlus::seed_from_u64(1);
         group.throughput(Throughput::Elements(trials / 16));
@@ -59,8 +77,8 @@ fn steps(criterion: &mut Criterion) {
         }
     }
     group.throughput(Throughput::Elements(1));
-    for (name, text, _) in by_hand::RULES {
-        let rule = Rule::parse(name, text).unwrap();
+    for (name, file, _) in by_hand::RULES {
+        let rule = load(file);
         group.bench_function(BenchmarkId::new("plan", name), |bencher| {
             bencher.iter(|| plan_cell(&rule).unwrap())
         });
@@ -73,8 +91,7 @@ fn steps(_: &mut Criterion) {
 }
 
 fn scaling(criterion: &mut Criterion) {
-    let (name, text, _) = by_hand::RULES[0];
-    let one_cell = Sweep::new(Rule::parse(name, text).unwrap());
+    let one_cell = Sweep::new(load(by_hand::RULES[0].1));
     let many_cells = one_cell
         .clone()
         .vary("rome_bonus=0..99")
@@ -97,6 +114,6 @@ fn scaling(criterion: &mut Criterion) {
 criterion_group! {
     name = benches;
     config = Criterion::default().sample_size(10).nresamples(2_000).warm_up_time(Duration::from_millis(200)).measurement_time(Duration::from_millis(800));
-    targets = rules, steps, scaling
+    targets = rules, cliffs, steps, scaling
 }
 criterion_main!(benches);

@@ -1,7 +1,11 @@
 //! `oddsmith sweep`, and the part of it that `roll` shares.
 
+use std::sync::Arc;
+
 use clap::{Args, ValueEnum};
-use oddsmith_model::{Design, Error, Note, Request, Result, SweepResults, View};
+use oddsmith_model::{
+    Design, Error, LazyTable, Note, Request, Result, SweepResults, SweepTable, View,
+};
 use oddsmith_present::render::markdown;
 use oddsmith_present::sweep::{self as arrange, grids};
 use oddsmith_study::Job;
@@ -119,7 +123,11 @@ impl Sweeping {
         }
         notes.iter().for_each(console::note);
         agreement?.iter().for_each(console::note);
-        console::note(console::work_done(results.found().count(), results.trials(), seconds));
+        console::note(console::work_done(
+            results.cells.indices().count(),
+            results.trials(),
+            seconds,
+        ));
         Ok(Status::Done)
     }
 
@@ -142,7 +150,7 @@ impl Sweeping {
         }
     }
 
-    fn print(&self, results: &SweepResults, printed: Printed, bars: bool) -> Result<()> {
+    fn print(&self, results: &Arc<SweepResults>, printed: Printed, bars: bool) -> Result<()> {
         let Some(format) = self.destination.format.for_file() else {
             return console::print_document(&match printed {
                 Printed::Probabilities => arrange::distributions(results, self.out_of, bars),
@@ -152,13 +160,14 @@ impl Sweeping {
             });
         };
         let table = match printed {
-            Printed::Probabilities => results.probabilities_table(),
-            Printed::Summary => results.summary_table(),
-            Printed::Measures => results.measures_table(),
+            Printed::Probabilities => SweepTable::Probabilities,
+            Printed::Summary => SweepTable::Summary,
+            Printed::Measures => SweepTable::Measures,
             Printed::Grid => {
                 return console::print(&markdown::document(&grids::document(results)?));
             }
         };
+        let table = LazyTable::OfSweep(results.clone(), table);
         console::print_with(|out| (format.write)(&table, out))
     }
 }

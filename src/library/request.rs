@@ -95,6 +95,11 @@ impl Response {
     /// # Errors
     /// If the request did not run the sweep.
     pub fn report(&self) -> Result<String> {
-        crate::store::report(&self.0, &oddsmith_present::arrange(&self.0), &self.0.tables(), None)
+        crate::store::report(
+            &self.0,
+            &oddsmith_present::arrange(&self.0),
+            &self.0.lazy_tables(),
+            None,
+        )
     }
 }

@@ -18,13 +18,12 @@ pub struct Results(pub(crate) Arc<SweepResults>);
 pub struct Cell<'a> {
     results: &'a SweepResults,
     index: usize,
-    data: &'a CellResults,
 }
 
 impl Results {
     /// The cells that meet the rule's requirements, the parameter named last varying fastest.
     pub fn cells(&self) -> impl Iterator<Item = Cell<'_>> + Clone {
-        self.0.found().map(|(index, data)| Cell { results: &self.0, index, data })
+        self.0.cells.indices().map(|index| Cell { results: &self.0, index })
     }
 
     /// The trials rolled in all cells together.
@@ -65,7 +64,7 @@ impl Cell<'_> {
 
     /// The trials rolled in this cell, which is 0 if it was only solved.
     pub fn trials(&self) -> u64 {
-        self.data.trials
+        self.data().trials
     }
 
     /// Each value of an output, spelt as in the tables, with its chance given that it is recorded.
@@ -154,7 +153,7 @@ impl Cell<'_> {
     /// # Errors
     /// If the sweep has no such measure.
     pub fn measure(&self, name: &str) -> Result<Estimate> {
-        Ok(self.data.measures[self.results.design.measure_position(name)?])
+        Ok(self.data().measures[self.results.design.measure_position(name)?])
     }
 
     /// The same measure as a fraction, if the solver has one.
@@ -163,7 +162,7 @@ impl Cell<'_> {
     /// As for [`measure`](Self::measure).
     pub fn measure_fraction(&self, name: &str) -> Result<Option<String>> {
         let position = self.results.design.measure_position(name)?;
-        Ok(self.data.fractions[position].as_ref().map(ToString::to_string))
+        Ok(self.data().fractions[position].as_ref().map(ToString::to_string))
     }
 
     fn outcome(&self, distribution: &Distribution, output: &str, value: &str) -> Result<Outcome> {
@@ -187,16 +186,25 @@ impl Cell<'_> {
         Ok(grid.value(self.index, grid.rule.param_index(param)?))
     }
 
-    fn output(&self, name: &str) -> Result<&Distribution> {
-        Ok(&self.data.outputs[self.results.design.output_position(name)?])
+    fn data(&self) -> Cow<'_, CellResults> {
+        self.results.cells.get(self.index).expect("it was not skipped")
+    }
+
+    fn output(&self, name: &str) -> Result<Cow<'_, Distribution>> {
+        let position = self.results.design.output_position(name)?;
+        Ok(self.results.distribution(self.index, position).expect("it was not skipped"))
     }
 
     fn viewed(&self, output: &str) -> Result<Cow<'_, Distribution>> {
-        Ok(self.output(output)?.viewed(self.results.settings.view))
+        let view = self.results.settings.view;
+        Ok(match self.output(output)? {
+            Cow::Borrowed(distribution) => distribution.viewed(view),
+            Cow::Owned(distribution) => Cow::Owned(distribution.viewed(view).into_owned()),
+        })
     }
 
-    fn summary(&self, output: &str, wanted: &str) -> Result<&Summary> {
-        let summary = self.output(output)?.summary.as_deref();
+    fn summary(&self, output: &str, wanted: &str) -> Result<Box<Summary>> {
+        let summary = self.output(output)?.summary.clone();
         summary.ok_or_else(|| Error::input(format!("`{output}` is no number, and has no {wanted}")))
     }
 }

@@ -1,13 +1,14 @@
-//! The files of one result, made in memory before anything on disk is touched.
+//! The files of one result, made in memory before anything on disk is touched, but for its tables.
 
 use std::io::{self, Write};
 
 use oddsmith_chart::Chart;
-use oddsmith_model::{Error, Result, Table};
+use oddsmith_model::{LazyTable, Result};
 use oddsmith_present::render::markdown;
 use oddsmith_study::Control;
 use rayon::prelude::*;
 
+use super::journal::{Content, File};
 use super::names;
 
 const LONGEST_STEM: usize = 60;
@@ -16,7 +17,7 @@ const LONGEST_STEM: usize = 60;
 #[derive(Clone, Copy)]
 pub struct FileFormat {
     extension: &'static str,
-    pub write: fn(&Table, &mut dyn Write) -> io::Result<()>,
+    pub write: fn(&LazyTable, &mut dyn Write) -> io::Result<()>,
 }
 
 impl FileFormat {
@@ -25,7 +26,7 @@ impl FileFormat {
     pub const MARKDOWN: Self = Self { extension: "md", write: markdown::write_table };
     pub const PARQUET: Self = Self { extension: "parquet", write: oddsmith_frames::write_parquet };
 
-    pub fn bytes(self, table: &Table) -> io::Result<Vec<u8>> {
+    pub fn bytes(self, table: &LazyTable) -> io::Result<Vec<u8>> {
         let mut bytes = Vec::new();
         (self.write)(table, &mut bytes).map(|()| bytes)
     }
@@ -47,9 +48,6 @@ pub struct Bundle {
     /// What was left out or renamed, and why.
     warnings: Vec<String>,
 }
-
-/// A name and its bytes.
-type File = (String, Vec<u8>);
 
 #[derive(Default)]
 struct Drawing {
@@ -73,7 +71,7 @@ impl Bundle {
                 for (name, format) in
                     tables.iter().flat_map(|it| formats.iter().map(move |format| (it, format)))
                 {
-                    bundle.add_table_file(name, format.extension, Vec::new());
+                    bundle.add_table_file(name, format.extension, Content::of(""));
                 }
             }
         }
@@ -85,7 +83,7 @@ impl Bundle {
     }
 
     /// Tables that a workbook cannot hold become CSV files, as the dice have been rolled by now.
-    pub fn add_tables(&mut self, tables: &[(String, Table)], formats: &Formats) -> Result<()> {
+    pub fn add_tables(&mut self, tables: &[(String, LazyTable)], formats: &Formats) {
         let formats: &[FileFormat] = match formats {
             Formats::Files(formats) => formats,
             Formats::Workbook => match oddsmith_frames::xlsx_of(tables) {
@@ -100,23 +98,24 @@ impl Bundle {
             },
         };
         for (name, table) in tables {
-            for format in formats {
-                let bytes = format.bytes(table).map_err(|error| {
-                    Error::machine(format!("cannot make the table `{name}`: {error}"))
-                })?;
-                self.add_table_file(name, format.extension, bytes);
+            for &FileFormat { extension, write } in formats {
+                let table = table.clone();
+                self.add_table_file(
+                    name,
+                    extension,
+                    Content(Box::new(move |out| write(&table, out))),
+                );
             }
         }
-        Ok(())
     }
 
     /// A study's is called after its table, so that it can lie beside a sweep's.
     fn add_workbook(&mut self, first_table: Option<&String>, bytes: Vec<u8>) {
         let own = first_table.map(String::as_str).filter(|name| *name != "probabilities");
-        self.add_table_file(own.unwrap_or("tables"), "xlsx", bytes);
+        self.add_table_file(own.unwrap_or("tables"), "xlsx", Content::of(bytes));
     }
 
-    fn add_table_file(&mut self, name: &str, extension: &str, bytes: Vec<u8>) {
+    fn add_table_file(&mut self, name: &str, extension: &str, content: Content) {
         let usual = format!("{name}.{extension}");
         let mut file = names::portable(&usual);
         // Another table may be called what this one has been renamed to, or the other way round.
@@ -126,7 +125,7 @@ impl Bundle {
         if file != usual {
             self.warnings.push(format!("`{usual}` is written as `{file}`, to suit Windows too"));
         }
-        self.files.push((file, bytes));
+        self.files.push((file, content));
     }
 
     /// A table keeps a name that it has taken.
@@ -135,7 +134,7 @@ impl Bundle {
             self.warnings
                 .push(format!("`{name}` holds the table of that name; give its study another"));
         } else {
-            self.files.push((name.to_owned(), text.into_bytes()));
+            self.files.push((name.to_owned(), Content::of(text)));
         }
     }
 
@@ -173,7 +172,7 @@ impl Bundle {
                 self.warnings.extend(avoided.map(|file| {
                     format!("A chart is written as `{svg_file}`, as `{file}` is in the way; move or delete that to free its name")
                 }));
-                self.files.extend([(svg_file, svg.into_bytes()), (png_file, png)]);
+                self.files.extend([(svg_file, Content::of(svg)), (png_file, Content::of(png))]);
                 break;
             }
         }

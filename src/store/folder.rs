@@ -7,7 +7,7 @@ use serde_json::{Map, Value as Json};
 
 use super::bundle::Bundle;
 use super::contents::Contents;
-use super::journal::{Journal, Recovery};
+use super::journal::{Content, Journal, Recovery};
 use super::lock::Lock;
 use super::manifest::{MANIFEST, Record};
 use super::volume::{Disk, Volume};
@@ -87,7 +87,7 @@ pub(super) fn replace_results(
     contents.check_room_for(&names)?;
     let old = contents.replaced.clone();
     let text = Record::new(manifest, kind, &names).text_with(contents.others_beside(&names));
-    files.push((MANIFEST.into(), text.into_bytes()));
+    files.push((MANIFEST.into(), Content::of(text)));
     warnings.extend(Journal::of(volume, folder).replace(&old, &files)?);
     Ok(warnings)
 }

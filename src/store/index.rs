@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use super::folder::take_turn;
-use super::journal::Journal;
+use super::journal::{Content, Journal};
 use super::manifest::{MANIFEST, Record};
 use super::volume::Disk;
 use crate::disk::io_error;
@@ -29,7 +29,7 @@ pub fn write_index(out: &Path, tell: fn(&str)) -> Result<Option<Vec<String>>> {
     reports.sort_by(|a, b| a.name.cmp(&b.name));
     let page = html::index(&reports)?;
     let old = Vec::from_iter(path.exists().then(|| INDEX_FILE.to_owned()));
-    let new = [(INDEX_FILE.to_owned(), page.into_bytes())];
+    let new = [(INDEX_FILE.to_owned(), Content::of(page))];
     Journal::of(&Disk, out).replace(&old, &new)?.iter().for_each(|warning| tell(warning));
     Ok(Some(reports.into_iter().map(|report| report.name).collect()))
 }

@@ -9,11 +9,11 @@
 //! whole. How far a change came can be told from the work folder alone, so the same code clears up
 //! after a success, a failure and a kill, and may itself be killed at any point.
 
-use std::io::{self, ErrorKind};
+use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use oddsmith_model::{Error, Result};
-use xxhash_rust::xxh3::xxh3_64;
+use xxhash_rust::xxh3::{Xxh3Default, xxh3_64};
 
 use super::manifest::MANIFEST;
 use super::names;
@@ -28,6 +28,33 @@ const OLD: &str = "old-";
 
 /// The name and the hash of each new file, in the order of placing.
 type Listing = Vec<(String, u64)>;
+
+/// A name, and what the file is to hold.
+pub type File = (String, Content);
+
+/// Writes a file's bytes, which need not all be in memory at once.
+pub struct Content(pub Box<Writer>);
+
+type Writer = dyn Fn(&mut dyn Write) -> io::Result<()> + Send + Sync;
+
+impl Content {
+    pub fn of(bytes: impl AsRef<[u8]> + Send + Sync + 'static) -> Self {
+        Self(Box::new(move |out| out.write_all(bytes.as_ref())))
+    }
+}
+
+/// Passes bytes on, and takes their hash.
+struct Hashing<'a>(&'a mut dyn Write, Xxh3Default);
+
+impl Write for Hashing<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.write(bytes).inspect(|written| self.1.update(&bytes[..*written]))
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
+    }
+}
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Recovery {
@@ -50,7 +77,7 @@ impl<'a> Journal<'a> {
 
     /// Removes `old` and places `new`, each in its order. Any earlier change must be recovered first.
     /// Returns a warning if the change was made, but could not be cleared up after.
-    pub fn replace(&self, old: &[String], new: &[(String, Vec<u8>)]) -> Result<Option<String>> {
+    pub fn replace(&self, old: &[String], new: &[File]) -> Result<Option<String>> {
         let changed = self.change(old, new);
         match (changed, self.recover()) {
             (Ok(()), Ok(_)) | (Err(_), Ok(Recovery::Completed)) => Ok(None),
@@ -65,16 +92,18 @@ impl<'a> Journal<'a> {
         }
     }
 
-    fn change(&self, old: &[String], new: &[(String, Vec<u8>)]) -> Result<()> {
-        let listing: Listing =
-            new.iter().map(|(name, bytes)| (name.clone(), xxh3_64(bytes))).collect();
-        let journal = serde_json::to_vec(&listing).expect("names and numbers are valid JSON");
+    fn change(&self, old: &[String], new: &[File]) -> Result<()> {
         let stage = || {
             self.volume.create_folder(&self.work)?;
-            for (name, bytes) in new {
-                self.volume.create_new(&self.kept(NEW, name), bytes)?;
+            let mut listing = Listing::new();
+            for (name, Content(write)) in new {
+                self.volume.create_new(&self.kept(NEW, name), &mut |file| {
+                    let mut hashing = Hashing(file, Xxh3Default::new());
+                    write(&mut hashing).map(|()| listing.push((name.clone(), hashing.1.digest())))
+                })?;
             }
-            self.volume.create_new(&self.work.join(JOURNAL), &journal)
+            let journal = serde_json::to_vec(&listing).expect("names and numbers are valid JSON");
+            self.volume.create_new(&self.work.join(JOURNAL), &mut |file| file.write_all(&journal))
         };
         stage().map_err(|error| io_error("write to", self.folder, &error))?;
         for name in old {
@@ -185,7 +214,7 @@ impl<'a> Journal<'a> {
     /// recovery takes an empty file for its own.
     fn place(&self, age: &str, name: &str) -> io::Result<()> {
         let path = self.folder.join(name);
-        self.volume.create_new(&path, &[])?;
+        self.volume.create_new(&path, &mut |_| Ok(()))?;
         self.volume.rename(&self.kept(age, name), &path)
     }
 

@@ -1,6 +1,6 @@
 //! The files that a run leaves, and putting them in place without losing any.
 //!
-//! A [`Bundle`] is made in memory. A [`Folder`] takes the `lock`, asks its `contents` which files
+//! A [`Bundle`] says what each file holds. A [`Folder`] takes the `lock`, asks its `contents` which files
 //! the `manifest` lets it replace, and has the `journal` replace them through a `volume`.
 
 mod bundle;

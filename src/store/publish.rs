@@ -1,6 +1,6 @@
 //! A response as the files of a folder: tables, charts and, for a sweep, its report and grids.
 
-use oddsmith_model::{Note, Response, Result, Table};
+use oddsmith_model::{LazyTable, Note, Response, Result};
 use oddsmith_present::render::html::{REPORT_FILE, Report};
 use oddsmith_present::render::markdown;
 use oddsmith_present::sweep::grids;
@@ -46,11 +46,11 @@ fn fill_bundle(
     command: &str,
     threads: &Control,
 ) -> Result<Bundle> {
-    let (document, tables) = (oddsmith_present::arrange(response), response.tables());
+    let (document, tables) = (oddsmith_present::arrange(response), response.lazy_tables());
     let figures = document.sections.iter().flat_map(Section::figures);
     let charts: Vec<_> = figures.map(|figure| (&*figure.name, &figure.chart)).collect();
     let mut bundle = Bundle::default();
-    bundle.add_tables(&tables, formats)?;
+    bundle.add_tables(&tables, formats);
     let Some(results) = &response.sweep else {
         bundle.add_charts(&charts, threads);
         return Ok(bundle);
@@ -58,7 +58,7 @@ fn fill_bundle(
     let page = || report(response, &document, &tables, Some(command));
     let ((), page) = rayon::join(|| bundle.add_charts(&charts, threads), page);
     bundle.add_text(REPORT_FILE, page?);
-    if results.cells.len() <= MOST_GRID_CELLS
+    if results.design.grid.len() <= MOST_GRID_CELLS
         && let Ok(grids) = grids::document(results)
     {
         bundle.add_text(GRIDS_FILE, markdown::document(&grids));
@@ -69,7 +69,7 @@ fn fill_bundle(
 pub fn report(
     response: &Response,
     document: &Document<'_>,
-    tables: &[(String, Table)],
+    tables: &[(String, LazyTable)],
     command: Option<&str>,
 ) -> Result<String> {
     Report { response, document, tables, csv: |table| FileFormat::CSV.bytes(table).ok(), command }

@@ -1,7 +1,7 @@
 //! The file operations that results are put in place with, so that tests can fail each in turn.
 
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -12,6 +12,9 @@ pub enum Entry {
     Other,
 }
 
+/// Writes the bytes of a new file.
+pub type Filling<'a> = &'a mut dyn FnMut(&mut dyn Write) -> io::Result<()>;
+
 /// Only what every system's volumes can do, those of memory sticks included.
 pub trait Volume {
     /// What answers to this path. Some volumes ignore letter case in finding it.
@@ -20,7 +23,7 @@ pub trait Volume {
     fn list(&self, folder: &Path) -> io::Result<Vec<String>>;
     fn read(&self, path: &Path) -> io::Result<Vec<u8>>;
     /// Fails if anything answers to the path.
-    fn create_new(&self, path: &Path, bytes: &[u8]) -> io::Result<()>;
+    fn create_new(&self, path: &Path, write: Filling<'_>) -> io::Result<()>;
     /// In one step, replacing any file at `to`.
     fn rename(&self, from: &Path, to: &Path) -> io::Result<()>;
     fn remove_file(&self, path: &Path) -> io::Result<()>;
@@ -54,8 +57,9 @@ impl Volume for Disk {
         fs::read(path)
     }
 
-    fn create_new(&self, path: &Path, bytes: &[u8]) -> io::Result<()> {
-        File::create_new(path)?.write_all(bytes)
+    fn create_new(&self, path: &Path, write: Filling<'_>) -> io::Result<()> {
+        let mut file = BufWriter::new(File::create_new(path)?);
+        write(&mut file).and_then(|()| file.flush())
     }
 
     fn rename(&self, from: &Path, to: &Path) -> io::Result<()> {

@@ -4,19 +4,17 @@ use rand::SeedableRng;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use crate::by_hand::RULES;
-use crate::support::{only, solve};
+use crate::support::{only, rule, solve};
 
 const TRIALS: u64 = 100_000;
 
 #[test]
 fn each_hand_written_loop_gives_the_exact_odds() {
-    for (name, text, baseline) in RULES {
-        let results = solve(text);
-        let outputs =
-            text.lines().filter_map(|line| line.strip_prefix("output ")?.split(' ').next());
+    for (name, file, baseline) in RULES {
+        let (results, rule) = (solve(file), rule(file));
         let counts = baseline(&mut Xoshiro256PlusPlus::seed_from_u64(1), TRIALS);
-        assert_eq!(counts.len(), outputs.clone().count(), "{name}");
-        for (output, counts) in outputs.zip(counts) {
+        assert_eq!(counts.len(), rule.outputs().count(), "{name}");
+        for (output, counts) in rule.outputs().zip(counts) {
             let recorded = counts.iter().sum::<u64>() as f64;
             let mut explained = 0;
             for (position, (value, chance)) in

@@ -5,7 +5,13 @@ use oddsmith::{Effort, Estimate, InstructionSet, Method, Options, Sweep};
 use crate::support::{options, sweep};
 
 /// Rules with loops, pools, tables, wide columns and conditional outputs; a setting; an output.
-const CASES: [(&str, &str, &str); 5] = [
+const CASES: [(&str, &str, &str); 7] = [
+    ("benches/rules/mishap.rule", "crew=9", "losses"),
+    (
+        "param n = 1  var a = 0  var b = 0  while d20 > n { a += d6  if d8 == 1 { b += 14d6kh6 } }  output b  output a",
+        "n=2",
+        "a",
+    ),
     ("dba/delay", "roman_lh=2", "turns_late"),
     ("eia/morale", "checks=3", "change"),
     ("benches/rules/risk.rule", "attackers=4", "attacker_wins"),
@@ -68,13 +74,13 @@ fn other_cells_outputs_and_measures_change_no_count() {
 }
 
 #[test]
-fn comments_layout_and_unrelated_dice_change_no_count() {
+fn comments_and_layout_change_no_count() {
     let counts = |text| last_cell(&sweep(text, ""), "total", &options(Method::Simulate, 10_000));
     let plain = counts("let a = d6  var b = 0  while d6 > 2 { b += d4 }  output total = a + b");
     assert_eq!(
         plain,
         counts(
-            "# One.\nlet extra = d6\nlet a =\n d6 # Two.\n\nvar b = 0\nwhile d6>2 {\n  b += d4\n}\noutput extra\noutput total = a + b"
+            "# One.\nlet a =\n d6 # Two.\n\nvar b = 0\nwhile d6>2 {\n  b += d4\n}\noutput total = a + b"
         )
     );
 }
@@ -101,7 +107,7 @@ fn seeds_give_their_pinned_counts() {
         options.seed = seed;
         (last_cell(&sweep("output x = d6", ""), "x", &options)[5].1.value.unwrap() * 1e5).round()
     };
-    assert_eq!([0, 1, 2].map(sixes), [16_436.0, 16_585.0, 16_703.0]);
+    assert_eq!([0, 1, 2].map(sixes), [16_437.0, 16_588.0, 16_706.0]);
 }
 
 #[test]

@@ -1,42 +1,48 @@
-//! Oddsmith's tables as files, all but workbooks through polars. Programs should use the `oddsmith` crate.
+//! Oddsmith's tables as files, Parquet and JSON through polars. Programs should use the `oddsmith` crate.
 
 #![forbid(unsafe_code)]
 
+mod csv;
 mod xlsx;
 
-use std::borrow::Cow;
 use std::io::{self, Write};
 
-use oddsmith_model::{Column, Number, Table};
+use oddsmith_model::{Column, LazyTable, Table};
 use polars_core::prelude::{self as pl, NamedFrom};
-use polars_io::prelude::{CsvWriter, JsonFormat, JsonWriter, ParquetWriter, SerWriter};
+use polars_io::prelude::{JsonFormat, JsonWriter, ParquetWriter, SerWriter};
 
+pub use csv::write_csv;
 pub use xlsx::xlsx_of;
 
-/// The rows that a reader of Parquet takes at once, as polars has it.
-const ROW_GROUP: usize = 512 * 512;
-
-pub fn write_csv(table: &Table, out: &mut dyn Write) -> io::Result<()> {
-    CsvWriter::new(out).finish(&mut frame(table, true)?).map_err(failure)
-}
-
+/// Each piece is a row group.
+///
 /// The footer gets no Arrow schema. polars would tag text there as `string_view`, which pyarrow
 /// cannot filter or sort and older versions cannot open. Parquet's own types say all that is needed.
-pub fn write_parquet(table: &Table, out: &mut dyn Write) -> io::Result<()> {
-    let frame = frame(table, false)?;
-    let mut writer = ParquetWriter::new(out).batched(frame.schema()).map_err(failure)?;
-    for start in (0..frame.height()).step_by(ROW_GROUP) {
-        writer.write_batch(&frame.slice(start as i64, ROW_GROUP)).map_err(failure)?;
+pub fn write_parquet(table: &LazyTable, out: &mut dyn Write) -> io::Result<()> {
+    let mut frames = table.pieces().map(|piece| frame(&piece));
+    let first = frames.next().expect("a table has a piece")?;
+    let mut writer = ParquetWriter::new(out).batched(first.schema()).map_err(failure)?;
+    for frame in [Ok(first)].into_iter().chain(frames) {
+        let frame = frame?;
+        if frame.height() > 0 {
+            writer.write_batch(&frame).map_err(failure)?;
+        }
     }
     let mut file = writer.get_writer().lock().expect("nothing else holds the writer");
     file.end(Some(Vec::new())).map(drop).map_err(failure)
 }
 
 /// An array with an object for each row.
-pub fn write_json(table: &Table, out: &mut dyn Write) -> io::Result<()> {
-    let mut writer = JsonWriter::new(&mut *out).with_json_format(JsonFormat::Json);
-    writer.finish(&mut frame(table, false)?).map_err(failure)?;
-    writeln!(out)
+pub fn write_json(table: &LazyTable, out: &mut dyn Write) -> io::Result<()> {
+    let mut separator = "[";
+    for piece in table.pieces().filter(|piece| piece.row_count() > 0) {
+        let mut array = Vec::new();
+        let mut writer = JsonWriter::new(&mut array).with_json_format(JsonFormat::Json);
+        writer.finish(&mut frame(&piece)?).map_err(failure)?;
+        out.write_all(std::mem::replace(&mut separator, ",").as_bytes())?;
+        out.write_all(&array[1..array.len() - 1])?;
+    }
+    writeln!(out, "{}]", separator.trim_matches(','))
 }
 
 /// The kind of a failure to write is kept, since a closed pipe is no error.
@@ -47,7 +53,7 @@ fn failure(error: pl::PolarsError) -> io::Error {
     }
 }
 
-fn frame(table: &Table, for_spreadsheets: bool) -> io::Result<pl::DataFrame> {
+fn frame(table: &Table) -> io::Result<pl::DataFrame> {
     let columns = table.columns.iter().map(|(name, column)| {
         let name = name.as_str().into();
         pl::Column::from(match column {
@@ -55,27 +61,9 @@ fn frame(table: &Table, for_spreadsheets: bool) -> io::Result<pl::DataFrame> {
             Column::Float(values) => pl::Series::new(name, values),
             Column::Truth(values) => pl::Series::new(name, values),
             Column::Text(values) => {
-                let texts = values.iter().map(|text| {
-                    text.as_deref()
-                        .map(|text| if for_spreadsheets { inert(text) } else { text.into() })
-                });
-                pl::Series::new(name, texts.collect::<Vec<Option<Cow<'_, str>>>>())
+                pl::Series::new(name, Vec::from_iter(values.iter().map(Option::as_deref)))
             }
         })
     });
     pl::DataFrame::new(table.row_count(), columns.collect()).map_err(failure)
-}
-
-/// Text that a spreadsheet would run as a formula gets an apostrophe in front. Numbers stay as they are.
-fn inert(text: &str) -> Cow<'_, str> {
-    let is_number = || {
-        !text.starts_with('+')
-            && (Number::parse(text).is_some() || text.parse::<f64>().is_ok_and(f64::is_finite))
-    };
-    let bare = text.trim_start_matches(['\'', ' ']);
-    if bare.starts_with(['=', '+', '-', '@']) && !is_number() {
-        format!("'{text}").into()
-    } else {
-        text.into()
-    }
 }

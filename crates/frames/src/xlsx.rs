@@ -2,7 +2,7 @@
 
 use std::io;
 
-use oddsmith_model::{Column, Table, words};
+use oddsmith_model::{Column, LazyTable, Table, words};
 use rust_xlsxwriter::{DocProperties, ExcelDateTime, Format, Workbook, Worksheet, XlsxError};
 
 /// Excel's limits. One of its rows is the heading.
@@ -13,22 +13,22 @@ const LONGEST_TEXT: usize = 32_767;
 const LARGEST_WHOLE: u64 = 999_999_999_999_999;
 
 /// A workbook with a sheet for each table. What Excel cannot hold is an error of the kind `InvalidInput`.
-pub fn xlsx_of(tables: &[(String, Table)]) -> io::Result<Vec<u8>> {
-    tables.iter().try_for_each(|(name, table)| check_limits(name, table))?;
+pub fn xlsx_of(tables: &[(String, LazyTable)]) -> io::Result<Vec<u8>> {
+    tables.iter().try_for_each(|(name, table)| check_limits(name, table.rows_up_to(usize::MAX)))?;
     let mut workbook = Workbook::new();
     // With the time of day in it, a repeated run would not give the same file.
     let created = ExcelDateTime::from_ymd(2000, 1, 1).map_err(io::Error::other)?;
     workbook.set_properties(&DocProperties::new().set_creation_datetime(&created));
     for (name, table) in tables {
-        fill(workbook.add_worksheet(), name, table)
+        fill(workbook.add_worksheet(), name, &table.whole())
             .map_err(|error| unfit(name, &error.to_string()))?;
     }
     workbook.save_to_buffer().map_err(io::Error::other)
 }
 
-fn check_limits(name: &str, table: &Table) -> io::Result<()> {
-    let cause = if table.row_count() > MOST_ROWS {
-        let (rows, most) = (words::thousands(table.row_count()), words::thousands(MOST_ROWS));
+fn check_limits(name: &str, rows: usize) -> io::Result<()> {
+    let cause = if rows > MOST_ROWS {
+        let (rows, most) = (words::thousands(rows), words::thousands(MOST_ROWS));
         format!("it has {rows} rows, and a sheet holds {most}")
     } else if name.chars().count() > LONGEST_NAME {
         format!(

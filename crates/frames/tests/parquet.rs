@@ -13,7 +13,7 @@ fn a_table_comes_back_from_parquet_with_its_types_and_gaps() {
         ("chance", Column::Float(vec![Some(0.25), None])),
     ]);
     let mut bytes = Vec::new();
-    oddsmith_frames::write_parquet(&table, &mut bytes).unwrap();
+    oddsmith_frames::write_parquet(&table.into(), &mut bytes).unwrap();
     let frame = ParquetReader::new(Cursor::new(bytes)).finish().unwrap();
     let column = |name| frame.column(name).unwrap();
     assert_eq!(frame.height(), 2);

@@ -7,10 +7,12 @@ use serde::{Deserialize, Serialize};
 use crate::chart_spec::ChartSpec;
 use crate::error::Result;
 use crate::interface::Interface;
+use crate::lazy_table::LazyTable;
 use crate::note::Note;
 use crate::results::SweepResults;
 use crate::source::Source;
 use crate::studies::StudyResults;
+use crate::sweep_tables::SweepTable;
 use crate::table::Table;
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -51,15 +53,18 @@ impl Sources {
 
 impl Response {
     /// Every table, by the name of its files.
-    pub fn tables(&self) -> Vec<(String, Table)> {
+    pub fn lazy_tables(&self) -> Vec<(String, LazyTable)> {
         let of_sweep = self.sweep.iter().flat_map(|results| {
-            [
-                ("probabilities".into(), results.probabilities_table()),
-                ("summary".into(), results.summary_table()),
-                ("measures".into(), results.measures_table()),
-            ]
+            SweepTable::ALL
+                .map(|(name, table)| (name.into(), LazyTable::OfSweep(results.clone(), table)))
         });
-        of_sweep.chain(self.studies.iter().flat_map(StudyResults::tables)).collect()
+        let of_studies = self.studies.iter().flat_map(StudyResults::tables);
+        of_sweep.chain(of_studies.map(|(name, table)| (name, table.into()))).collect()
+    }
+
+    pub fn tables(&self) -> Vec<(String, Table)> {
+        let whole = |(name, table): (String, LazyTable)| (name, table.whole().into_owned());
+        self.lazy_tables().into_iter().map(whole).collect()
     }
 
     /// Where both engines ran the sweep, a note that they agree, or else an error.

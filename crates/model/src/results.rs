@@ -1,5 +1,6 @@
 //! What a sweep found, cell by cell.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
@@ -9,6 +10,7 @@ use crate::distribution::{Distribution, View};
 use crate::error::{Error, ErrorCode, Result};
 use crate::estimate::Estimate;
 use crate::fraction::Fraction;
+use crate::kept_cells::{KeptCell, KeptCells};
 use crate::limits::FALSE_ALARMS;
 use crate::note::{Note, SomeCells};
 use crate::settings::{Method, RunSettings};
@@ -21,13 +23,12 @@ const LISTED: usize = 5;
 pub struct SweepResults {
     pub design: Design,
     pub settings: RunSettings,
-    /// By their index in the grid. `None` where a requirement is not met.
-    pub cells: Vec<Option<CellResults>>,
+    pub cells: KeptCells,
     /// A note for each reason that cells were skipped for, and each fault that only the solver met.
     pub remarks: Vec<Note>,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct CellResults {
     /// In the order of the design's outputs.
     pub outputs: Vec<Distribution>,
@@ -49,21 +50,59 @@ pub struct CellResults {
 }
 
 /// Where both engines ran: how many outputs and terms were tested, and the one they agree least on.
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct CrossCheck {
     pub tests: usize,
     pub worst: String,
     pub p_value: f64,
 }
 
+impl CellResults {
+    /// The means of its outputs, and then its measures.
+    fn figures(&self) -> impl Iterator<Item = Option<&Estimate>> {
+        let means = self.outputs.iter().map(|output| Some(&output.summary.as_ref()?.mean));
+        means.chain(self.measures.iter().map(Some))
+    }
+
+    /// Whether a note or the cross-check may have something to say of it.
+    pub(crate) fn is_remarkable(&self) -> bool {
+        let Self { lacks_costly_fractions, lacks_endless_fractions, imprecise, .. } = *self;
+        (lacks_costly_fractions || lacks_endless_fractions || imprecise)
+            || (self.cross_check.is_some() || !self.unsettled.is_empty())
+            || self.outputs.iter().any(|output| output.cut_off_tail().is_some())
+            || !Note::on_figures(self.figures().flatten().map(|figure| ("", figure))).is_empty()
+    }
+}
+
 impl SweepResults {
     /// The cells that were not skipped, each with its index.
-    pub fn found(&self) -> impl Iterator<Item = (usize, &CellResults)> + Clone {
-        self.cells.iter().enumerate().filter_map(|(index, cell)| Some((index, cell.as_ref()?)))
+    pub fn found(&self) -> impl Iterator<Item = (usize, Cow<'_, CellResults>)> + Clone {
+        self.cells.indices().filter_map(|index| Some((index, self.cells.get(index)?)))
+    }
+
+    fn remarkable(&self) -> impl Iterator<Item = (usize, Cow<'_, CellResults>)> + Clone {
+        let indices = self.kept().filter(|(_, cell)| cell.is_remarkable).map(|(index, _)| index);
+        indices.filter_map(|index| Some((index, self.cells.get(index)?)))
+    }
+
+    fn kept(&self) -> impl Iterator<Item = (usize, &KeptCell)> + Clone {
+        self.cells.all.iter().enumerate().filter_map(|(index, cell)| Some((index, cell.as_ref()?)))
+    }
+
+    /// An output's distribution in a cell, unless that was skipped.
+    pub fn distribution(&self, index: usize, position: usize) -> Option<Cow<'_, Distribution>> {
+        Some(match self.cells.get(index)? {
+            Cow::Borrowed(cell) => Cow::Borrowed(&cell.outputs[position]),
+            Cow::Owned(mut cell) => Cow::Owned(cell.outputs.swap_remove(position)),
+        })
     }
 
     pub fn trials(&self) -> u128 {
-        self.found().map(|(_, cell)| u128::from(cell.trials)).sum()
+        self.kept().map(|(_, cell)| u128::from(cell.trials)).sum()
+    }
+
+    pub fn has_solved_cell(&self) -> bool {
+        self.kept().any(|(_, cell)| cell.is_solved)
     }
 
     /// Conditions, readings, assumptions, the warnings, and why a table lacks fractions.
@@ -81,9 +120,8 @@ impl SweepResults {
     pub fn warnings(&self) -> Vec<Note> {
         let mut notes = [self.design.grid.rule.notes(), self.remarks.clone()].concat();
         if matches!(self.settings.method, Method::Both | Method::Auto) {
-            notes.extend(
-                self.cells_where(|cell| !cell.solved).map(|cells| Note::OnlySimulated { cells }),
-            );
+            let unsolved = self.kept().filter(|(_, cell)| !cell.is_solved).map(|(index, _)| index);
+            notes.extend(self.some_cells(unsolved).map(|cells| Note::OnlySimulated { cells }));
         }
         let trials = self.settings.effort.most_trials();
         notes.extend(
@@ -95,10 +133,10 @@ impl SweepResults {
             let cells = self.cells_where(|cell| cell.outputs[position].cut_off_tail().is_some());
             notes.extend(cells.map(|cells| Note::CutOff { output: output.name.clone(), cells }));
         }
-        let unsettled: BTreeSet<&String> =
-            self.found().flat_map(|(_, cell)| &cell.unsettled).collect();
+        let unsettled: BTreeSet<String> =
+            self.remarkable().flat_map(|(_, cell)| cell.unsettled.clone()).collect();
         for subject in unsettled {
-            let cells = self.cells_where(|cell| cell.unsettled.contains(subject));
+            let cells = self.cells_where(|cell| cell.unsettled.contains(&subject));
             notes
                 .extend(cells.map(|cells| Note::UnsettledMean { subject: subject.clone(), cells }));
         }
@@ -108,28 +146,38 @@ impl SweepResults {
 
     fn notes_on_figures(&self) -> Vec<Note> {
         let design = &self.design;
-        let means: Vec<String> = design.recorded().map(|it| format!("mean({})", it.name)).collect();
-        let figures = self.found().flat_map(|(_, cell)| {
-            let outputs = means.iter().zip(&cell.outputs);
-            let means = outputs.filter_map(|(name, it)| Some((name, &it.summary.as_ref()?.mean)));
-            let measures = design.measures.iter().map(|it| &it.name).zip(&cell.measures);
+        let means = design.recorded().map(|output| format!("mean({})", output.name));
+        let names: Vec<String> =
+            means.chain(design.measures.iter().map(|it| it.name.clone())).collect();
+        let mut notes = Vec::new();
+        for (_, cell) in self.remarkable() {
+            let figures = names.iter().zip(cell.figures());
+            let figures = figures.filter_map(|(name, figure)| Some((name.as_str(), figure?)));
             // An unsettled mean has a note of its own.
-            let is_untold = |it: &Estimate| it.value.is_some() || cell.unsettled.is_empty();
-            means.chain(measures).filter(move |(_, estimate)| is_untold(estimate))
-        });
-        Note::on_figures(figures.map(|(name, estimate)| (name.as_str(), estimate)))
+            let untold = figures.filter(|(_, it)| it.value.is_some() || cell.unsettled.is_empty());
+            for note in Note::on_figures(untold) {
+                notes.extend((!notes.contains(&note)).then_some(note));
+            }
+        }
+        notes
     }
 
+    /// What is described must make a cell remarkable.
     fn cells_where(&self, described: impl Fn(&CellResults) -> bool) -> Option<SomeCells> {
-        let mut cells = self.found().filter(|(_, cell)| described(cell));
-        let first = self.design.grid.settings(cells.next()?.0);
-        Some(SomeCells { count: cells.count() + 1, of: self.found().count(), first })
+        self.some_cells(
+            self.remarkable().filter(|(_, cell)| described(cell)).map(|(index, _)| index),
+        )
+    }
+
+    fn some_cells(&self, mut indices: impl Iterator<Item = usize>) -> Option<SomeCells> {
+        let first = self.design.grid.settings(indices.next()?);
+        Some(SomeCells { count: indices.count() + 1, of: self.cells.indices().count(), first })
     }
 
     /// Where both engines ran, a note that they agree, or else an error.
     pub fn cross_check(&self) -> Result<Option<Note>> {
         let checks =
-            self.found().filter_map(|(index, cell)| Some((index, cell.cross_check.as_ref()?)));
+            self.remarkable().filter_map(|(index, cell)| Some((index, cell.cross_check.clone()?)));
         let tests: usize = checks.clone().map(|(_, check)| check.tests).sum();
         let failures: Vec<_> =
             checks.filter(|(_, check)| check.p_value * (tests as f64) < FALSE_ALARMS).collect();

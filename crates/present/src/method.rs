@@ -16,7 +16,7 @@ fn rolling(how: &str, settings: RunSettings, in_each: &str) -> String {
 
 /// `None` if no dice were rolled.
 fn sweep_rolling(results: &SweepResults) -> Option<String> {
-    let how = match (results.found().any(|(_, cell)| cell.solved), results.settings.method) {
+    let how = match (results.has_solved_cell(), results.settings.method) {
         (false, _) => "Simulated",
         (true, Method::Both) => "Simulated and solved exactly",
         (true, _) => SOLVED_OR_SIMULATED,
@@ -42,18 +42,24 @@ pub fn of_study(settings: RunSettings, trials: u128) -> String {
 }
 
 /// The method, where each figure is shown once and without its interval: exact if it was solved.
-pub fn of_best_figures(results: &SweepResults, estimates: &[Estimate], unit: Unit) -> String {
+pub fn of_best_figures(
+    results: &SweepResults,
+    estimates: impl Iterator<Item = Estimate>,
+    unit: Unit,
+) -> String {
     let Some(method) = sweep_rolling(results) else { return SOLVED.into() };
-    let simulated =
-        estimates.iter().filter(|estimate| estimate.exact.is_none() && estimate.value.is_some());
-    let Some(margins) = simulated.map(Estimate::margin).collect::<Option<Vec<f64>>>() else {
-        return format!("{method}; some figures are too uncertain for an interval");
-    };
-    let sign = if unit == Unit::Chance { " percentage points" } else { "" };
-    match margins.into_iter().reduce(f64::max).map(|widest| widest * unit.scale()) {
-        None if estimates.iter().any(|estimate| estimate.exact.is_some()) => {
-            format!("{method}; exact values shown")
+    let (mut widest, mut has_exact) = (None, false);
+    for estimate in estimates {
+        has_exact |= estimate.exact.is_some();
+        match estimate.margin() {
+            _ if estimate.exact.is_some() || estimate.value.is_none() => {}
+            Some(margin) => widest = Some(margin.max(widest.unwrap_or(margin))),
+            None => return format!("{method}; some figures are too uncertain for an interval"),
         }
+    }
+    let sign = if unit == Unit::Chance { " percentage points" } else { "" };
+    match widest.map(|widest| widest * unit.scale()) {
+        None if has_exact => format!("{method}; exact values shown"),
         None | Some(0.0) => method,
         Some(widest) => {
             let decimals = (-widest.log10()).ceil().clamp(0.0, 15.0);

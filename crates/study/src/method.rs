@@ -2,7 +2,7 @@
 
 use oddsmith_engine::Findings;
 use oddsmith_engine::exact::{self, Budget, Failure, Solution};
-use oddsmith_engine::kernel::{BATCH, CHUNK, Machine, Pairing, Program};
+use oddsmith_engine::kernel::{CHUNK, Machine, Pairing, Program};
 use oddsmith_engine::plan::{Plan, Pools};
 use oddsmith_model::{Method, Result};
 
@@ -10,6 +10,7 @@ use crate::run::Run;
 
 /// Enough to show at once that a fault is no rare one, even if it is a loop that never ends.
 const PROBING_TRIALS: u64 = 64;
+const MEASURING_TRIALS: u64 = 2_048;
 
 /// Makes the plan of the same records for either engine.
 pub type Planning<'a> = &'a dyn Fn(Pools) -> Result<Plan>;
@@ -37,7 +38,8 @@ impl Run<'_> {
         if self.settings.method != Method::Both {
             return Ok(rolled);
         }
-        let work = rolled.simulated.as_ref().map_or(0, |(_, tallies)| tallies.work);
+        let work = self.work_per_trial(plan, Pairing::Independent, rolled.trials())?;
+        let work = work.saturating_mul(rolled.trials());
         let solved = self.try_solving(plan, Budget::like_simulating(work)).ok();
         Ok(Findings::of(rolled.simulated, solved))
     }
@@ -75,11 +77,7 @@ impl Run<'_> {
                 _ if is_last => break,
                 _ => {}
             }
-            let work = self.work_per_trial(
-                plan,
-                pairing,
-                self.settings.effort.most_trials().min(BATCH as u64),
-            )?;
+            let work = self.work_per_trial(plan, pairing, self.settings.effort.most_trials())?;
             budget =
                 Budget::like_simulating(work.saturating_mul(self.settings.effort.usual_trials()));
             if budget.is_small() {
@@ -108,12 +106,12 @@ impl Run<'_> {
         machine.stopped_by(&self.control.cancellation)
     }
 
-    /// What simulating costs, going by so many trials.
+    /// What simulating costs, going by up to so many trials. It is the same on every machine.
     fn work_per_trial(self, plan: Planning<'_>, pairing: Pairing, trials: u64) -> Result<u64> {
         let program = Program::compile(&plan(Pools::Rolled)?, pairing)?;
-        let mut machine = self.machine(&program);
+        let (mut machine, trials) = (self.machine(&program), trials.min(MEASURING_TRIALS));
         machine.run_chunk(0, trials)?;
-        Ok(machine.tallies().work / trials)
+        Ok(machine.into_tallies().work / trials)
     }
 
     /// A precision is judged only at powers of two, so that the trials rolled are reproducible.
@@ -126,7 +124,8 @@ impl Run<'_> {
     ) -> Result<Findings> {
         let mut plan = planning(Pools::Rolled)?;
         plan.narrow_reach(planning);
-        let (program, effort) = (Program::compile(&plan, pairing)?, self.settings.effort);
+        let (effort, set) = (self.settings.effort, self.control.instruction_set());
+        let program = Program::for_trials(&plan, pairing, set, effort.usual_trials())?;
         let first = effort.precision().map_or(effort.most_trials(), |_| CHUNK);
         let mut findings = Findings::of(Some((plan, self.tally(&program, 0..first, None)?)), None);
         while findings.trials() < effort.most_trials()

@@ -152,7 +152,7 @@ impl<'a> PairedTrials<'a> {
                 Pools::Rolled,
             )
         });
-        Ok(are_equivalent(&before?, &after?)
+        Ok(are_equivalent(before?, after?)
             && self.formula(0, measure, 0) == self.formula(1, measure, 0))
     }
 }

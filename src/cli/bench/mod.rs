@@ -66,11 +66,11 @@ impl Arguments {
         match (folder, format.for_file()) {
             (None, None) => console::print_document(&listing(&speeds))?,
             (None, Some(format)) => {
-                console::print_with(|out| (format.write)(&table(&speeds), out))?
+                console::print_with(|out| (format.write)(&table(&speeds).into(), out))?
             }
             (Some(folder), _) => {
                 let mut bundle = Bundle::default();
-                bundle.add_tables(&[(NAME.into(), table(&speeds))], &format.for_folder())?;
+                bundle.add_tables(&[(NAME.into(), table(&speeds).into())], &format.for_folder());
                 bundle.add_charts(&[(NAME, &chart(&speeds))], &Control::new(self.threads, None)?);
                 let manifest = store::bare_manifest(TITLE, &console::this_command());
                 folder.replace(bundle, manifest)?.iter().for_each(console::note);

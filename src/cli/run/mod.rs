@@ -125,7 +125,7 @@ impl Arguments {
         );
         let left_out = store::publish(&response, &folder, &formats, &command, control)?;
         let results = response.sweep.as_ref().expect("the whole request was run");
-        let cells = results.found().count();
+        let cells = results.cells.indices().count();
         console::note(format!(
             "{}: {} ({})",
             folder.path().display(),

@@ -54,7 +54,7 @@ impl Answering {
                     );
                     notes.iter().fold(error, Error::note)
                 })?;
-                console::print_with(|out| (format.write)(&table, out))?;
+                console::print_with(|out| (format.write)(&table.into(), out))?;
                 findings.iter().for_each(console::note);
             }
             (Some(folder), _) => {

@@ -65,7 +65,7 @@ impl Arguments {
             return if status == Status::Done { Err(nothing) } else { Ok(status) };
         }
         if let Some(format) = self.format.for_file() {
-            console::print_with(|out| (format.write)(&targets_table(&checked), out))?;
+            console::print_with(|out| (format.write)(&targets_table(&checked).into(), out))?;
         }
         let targets = checked.iter().flat_map(|answer| &answer.targets);
         let verdicts: Vec<Verdict> = targets.map(JudgedTarget::verdict).collect();

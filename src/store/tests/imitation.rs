@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
-use crate::store::volume::{Entry, Volume};
+use crate::store::volume::{Entry, Filling, Volume};
 
 pub const FOLDER: &str = "r";
 
@@ -138,7 +138,10 @@ impl Volume for Imitation {
         })
     }
 
-    fn create_new(&self, path: &Path, bytes: &[u8]) -> io::Result<()> {
+    fn create_new(&self, path: &Path, write: Filling<'_>) -> io::Result<()> {
+        let mut bytes = Vec::new();
+        write(&mut bytes)?;
+        let bytes = &bytes;
         if matches!(self.mishap, Some((at, Mishap::Kill)) if at == self.operations()) {
             _ = self.create(path, &bytes[..bytes.len() / 2]);
         }

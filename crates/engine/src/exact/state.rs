@@ -176,7 +176,9 @@ impl State {
                 let offset = |row| saturating_usize(index.at(row).wrapping_sub(first));
                 (0..rows).map(|row| table.get(offset(row)).copied().unwrap_or(0)).collect()
             }
-            Op::Roll { .. } | Op::Happens { .. } => unreachable!("dice are rolled by the solver"),
+            _ => {
+                unreachable!("dice are rolled by the solver, and it has no tables of the kernel's")
+            }
         };
         if clamp.is_some() {
             column.iter_mut().for_each(|value| *value = clamped(*value));

@@ -1,75 +1,139 @@
 //! Linear-scan register allocation. The column freed last is reused first, as it is still cached.
+//!
+//! A stage is a row of instructions that is run strip by strip. A register that only one stage uses
+//! gets a short column, which serves each strip in turn. The others get long ones, for a whole batch.
 
 use super::column::Width;
-use super::program::VReg;
+
+/// A virtual register. Those that are not live at the same time share a column.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct VReg {
+    pub index: u32,
+    pub width: Width,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Place {
+    pub column: u32,
+    pub is_long: bool,
+}
+
+pub struct Layout {
+    /// That of each virtual register.
+    pub places: Vec<Place>,
+    /// Each column's width, and whether it is long.
+    pub columns: Vec<(Width, bool)>,
+}
+
+struct Interval {
+    width: Width,
+    /// The times of its first and last use.
+    first: usize,
+    last: usize,
+    is_long: bool,
+}
 
 #[derive(Default)]
 pub struct Allocator {
-    /// Each virtual register's width and live interval: the times of its first and last use.
-    intervals: Vec<(Width, usize, usize)>,
-    /// The virtual register of every use so far, in order.
-    uses: Vec<u32>,
+    intervals: Vec<Interval>,
+    /// Every use so far, in order.
+    uses: Vec<VReg>,
     time: usize,
+    stage_start: usize,
 }
 
-/// The start of a loop.
-pub struct LoopStart {
+/// A point between two instructions.
+#[derive(Clone, Copy)]
+pub struct Mark {
     time: usize,
     uses: usize,
 }
 
 impl Allocator {
+    pub fn with_room(registers: usize) -> Self {
+        let (intervals, uses) = (Vec::with_capacity(registers), Vec::with_capacity(2 * registers));
+        Self { intervals, uses, ..Self::default() }
+    }
+
     /// Moves on to the next instruction.
     pub fn tick(&mut self) {
         self.time += 1;
     }
 
+    pub fn end_stage(&mut self) {
+        self.tick();
+        self.stage_start = self.time;
+    }
+
     pub fn fresh(&mut self, width: Width) -> VReg {
-        self.intervals.push((width, self.time, self.time));
+        self.intervals.push(Interval { width, first: self.time, last: self.time, is_long: false });
         VReg { index: self.intervals.len() as u32 - 1, width }
     }
 
     pub fn touch(&mut self, vreg: VReg) {
-        self.intervals[vreg.index as usize].2 = self.time;
-        self.uses.push(vreg.index);
+        let interval = &mut self.intervals[vreg.index as usize];
+        interval.last = self.time;
+        interval.is_long |= interval.first < self.stage_start;
+        self.uses.push(vreg);
     }
 
-    pub fn start_loop(&mut self) -> LoopStart {
+    pub fn mark(&mut self) -> Mark {
         self.tick();
-        LoopStart { time: self.time, uses: self.uses.len() }
+        Mark { time: self.time, uses: self.uses.len() }
     }
 
-    pub fn is_made_in(&self, vreg: VReg, start: &LoopStart) -> bool {
-        self.intervals[vreg.index as usize].1 >= start.time
+    pub fn is_made_since(&self, vreg: VReg, mark: Mark) -> bool {
+        self.intervals[vreg.index as usize].first >= mark.time
     }
 
-    /// What a loop takes from outside must last through all its passes.
-    pub fn end_loop(&mut self, start: &LoopStart) {
-        for &index in &self.uses[start.uses..] {
-            let (_, first, last) = &mut self.intervals[index as usize];
-            if *first < start.time {
-                *last = self.time;
+    /// The registers from before the mark that have been used since.
+    pub fn taken_since(&self, mark: Mark) -> Vec<VReg> {
+        let mut taken = self.uses[mark.uses..].to_vec();
+        taken.retain(|vreg| !self.is_made_since(*vreg, mark));
+        taken.sort_unstable();
+        taken.dedup();
+        taken
+    }
+
+    /// What a loop or a branch takes from outside must last until it ends.
+    pub fn hold_since(&mut self, mark: Mark) {
+        for vreg in &self.uses[mark.uses..] {
+            let interval = &mut self.intervals[vreg.index as usize];
+            if interval.first < mark.time {
+                interval.last = self.time;
             }
         }
         self.tick();
     }
 
-    /// The column of each virtual register, and the width of each column.
-    pub fn finish(self) -> (Vec<usize>, Vec<Width>) {
-        let mut by_end: Vec<usize> = (0..self.intervals.len()).collect();
-        by_end.sort_unstable_by_key(|&index| self.intervals[index].2);
+    /// Gives a register a column from the mark on, so that nothing else in a branch has used it.
+    pub fn reserve_from(&mut self, mark: Mark, vreg: VReg) {
+        let first = &mut self.intervals[vreg.index as usize].first;
+        *first = mark.time.min(*first);
+    }
+
+    pub fn finish(self) -> Layout {
+        let intervals = &self.intervals;
+        let [by_start, by_end] = [|it: &Interval| it.first, |it: &Interval| it.last].map(|time| {
+            let mut order: Vec<usize> = (0..intervals.len()).collect();
+            order.sort_unstable_by_key(|index| time(&intervals[*index]));
+            order
+        });
         let mut ending = by_end.into_iter().peekable();
-        let (mut column_of, mut columns) = (Vec::with_capacity(self.intervals.len()), Vec::new());
-        let mut free: [Vec<usize>; 4] = Default::default();
-        for &(width, first, _) in &self.intervals {
-            while let Some(ended) = ending.next_if(|&index| self.intervals[index].2 < first) {
-                free[self.intervals[ended].0 as usize].push(column_of[ended]);
+        let (mut places, mut columns) = (vec![Place::default(); intervals.len()], Vec::new());
+        let mut free: [Vec<u32>; 8] = Default::default();
+        let class = |it: &Interval| 2 * it.width as usize + usize::from(it.is_long);
+        for index in by_start {
+            let interval @ &Interval { width, first, is_long, .. } = &intervals[index];
+            while let Some(ended) = ending.next_if(|index| intervals[*index].last < first) {
+                free[class(&intervals[ended])].push(places[ended].column);
             }
-            column_of.push(free[width as usize].pop().unwrap_or_else(|| {
-                columns.push(width);
-                columns.len() - 1
-            }));
+            let column = free[class(interval)].pop().unwrap_or_else(|| {
+                columns.push((width, is_long));
+                columns.len() as u32 - 1
+            });
+            places[index] = Place { column, is_long };
         }
-        (column_of, columns)
+        Layout { places, columns }
     }
 }

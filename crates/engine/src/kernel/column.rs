@@ -6,9 +6,13 @@ use bytemuck::Pod;
 
 use crate::plan::Range;
 
-/// Trials that are run side by side. A few columns of them fit the first-level cache.
-pub const BATCH: usize = 2_048;
-/// A short batch is padded to a multiple of this, so that no pass needs a scalar tail.
+/// Trials that each instruction takes at a time. A few columns of them fit the first-level cache.
+pub const STRIP: usize = 4_096;
+// Passes count a strip's rows in bytes, with at least 32 lanes in a row.
+const _: () = assert!(STRIP / 32 <= 255 && STRIP.is_multiple_of(GRANULE));
+/// The most trials that go through a loop or a branch together.
+pub const LARGEST_BATCH: usize = 65_536;
+/// Columns are padded to a multiple of this, so that no pass needs a scalar tail.
 pub const GRANULE: usize = 256;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -21,12 +25,7 @@ pub enum Width {
 
 impl Width {
     pub fn of(range: Range) -> Self {
-        match range.high.max(!range.low) {
-            ..=0x7f => Self::I8,
-            0x80..=0x7fff => Self::I16,
-            0x8000..=0x7fff_ffff => Self::I32,
-            _ => Self::I64,
-        }
+        [Self::I8, Self::I16, Self::I32, Self::I64][range.bytes().ilog2() as usize]
     }
 
     pub fn bytes(self) -> usize {
@@ -139,29 +138,32 @@ struct CacheLine([u8; 64]);
 pub struct Column(Box<[CacheLine]>);
 
 thread_local! {
-    /// Columns that this thread has finished with, in one list for each width.
-    static SPARES: RefCell<[Vec<Column>; 4]> = RefCell::default();
+    /// Columns that this thread has finished with, by the logarithm of their size.
+    static SPARES: RefCell<[Vec<Column>; 16]> = RefCell::default();
 }
 
 impl Column {
-    /// A recycled column still holds the values of its earlier use.
-    pub fn new(width: Width) -> Self {
-        let spare = SPARES.with_borrow_mut(|spares| spares[width as usize].pop());
-        spare.unwrap_or_else(|| Self(vec![CacheLine([0; 64]); BATCH * width.bytes() / 64].into()))
+    /// With room for at least so many lanes. A recycled column still holds its earlier values.
+    pub fn new(width: Width, lanes: usize) -> Self {
+        let lines = (lanes * width.bytes()).div_ceil(size_of::<CacheLine>()).next_power_of_two();
+        let spare = SPARES.with_borrow_mut(|spares| spares[lines.ilog2() as usize].pop());
+        spare.unwrap_or_else(|| Self(vec![CacheLine([0; 64]); lines].into()))
     }
 
-    /// Keeps it for the thread's next cell: aligned memory is slow to get, and small cells are many.
-    pub fn give_back(self, width: Width) {
-        SPARES.with_borrow_mut(|spares| spares[width as usize].push(self));
+    /// Keeps it for the thread's next use: aligned memory is slow to get, and uses are many.
+    pub fn give_back(self) {
+        if let Some(size) = self.0.len().checked_ilog2() {
+            SPARES.with_borrow_mut(|spares| spares[size as usize].push(self));
+        }
     }
 
     #[inline(always)]
-    pub fn lanes<T: Pod>(&self, len: usize) -> &[T] {
-        &bytemuck::cast_slice(&self.0)[..len]
+    pub fn lanes<T: Pod>(&self) -> &[T] {
+        bytemuck::cast_slice(&self.0)
     }
 
     #[inline(always)]
-    pub fn lanes_mut<T: Pod>(&mut self, len: usize) -> &mut [T] {
-        &mut bytemuck::cast_slice_mut(&mut self.0)[..len]
+    pub fn lanes_mut<T: Pod>(&mut self) -> &mut [T] {
+        bytemuck::cast_slice_mut(&mut self.0)
     }
 }

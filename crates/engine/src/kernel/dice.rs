@@ -8,15 +8,15 @@
 use bytemuck::{Pod, cast_slice, cast_slice_mut};
 use rand_xoshiro::rand_core::Rng;
 
-use super::column::{Column, Lane, Lanes, Splat};
+use super::column::{Column, Lane, Lanes, Splat, granular};
 use super::isa::InstructionSet;
 use super::random::Stream;
+use super::words::{self, Faces};
 
-/// With more unfair draws than this, redrawing them costs more than wider draws would.
-const MOST_UNFAIR_OF_16_BITS: u64 = 400;
+/// With more unfair draws than this, redrawing them costs more than more bits would.
+const MOST_UNFAIR_FOR_PAIRS: u64 = 200;
+const MOST_UNFAIR_OF_16_BITS: u64 = 600;
 const MOST_SIDES_FOR_32_BITS: u64 = 1 << 22;
-/// Draws that are searched together for unfair ones.
-const BLOCK: usize = 64;
 
 /// How dice are dealt to trials.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -40,13 +40,16 @@ pub enum Scheme {
 impl Scheme {
     /// Paired dice all take the same bits, so a high roll stays high when the sides change.
     pub fn for_sides(sides: u64, varying: bool, pairing: Pairing) -> Self {
-        let frugal = !varying && pairing == Pairing::Independent;
-        let fits_16_bits = |outcomes: u64| {
-            frugal && outcomes < 1 << 15 && (1 << 16) % outcomes <= MOST_UNFAIR_OF_16_BITS
-        };
+        let is_frugal = pairing == Pairing::Independent;
+        let unfair = |outcomes: u64| (1 << 16) % outcomes;
         match sides {
-            ..=127 if fits_16_bits(sides * sides) => Self::TwoFrom16,
-            _ if fits_16_bits(sides) => Self::OneFrom16,
+            ..=127 if is_frugal && varying => Self::OneFrom16,
+            ..=127 if is_frugal && unfair(sides * sides) <= MOST_UNFAIR_FOR_PAIRS => {
+                Self::TwoFrom16
+            }
+            ..0x8000 if is_frugal && !varying && unfair(sides) <= MOST_UNFAIR_OF_16_BITS => {
+                Self::OneFrom16
+            }
             ..=MOST_SIDES_FOR_32_BITS => Self::OneFrom32,
             _ => Self::OneFrom64,
         }
@@ -60,7 +63,7 @@ impl Scheme {
         scratch: &'a mut Column,
         dice: usize,
     ) -> Draws<'a> {
-        let words = scratch.lanes_mut((dice << self as usize) / 8);
+        let words = &mut scratch.lanes_mut()[..(dice << self as usize) / 8];
         stream.fill(set, words);
         Draws { set, scheme: self, stream, words }
     }
@@ -101,12 +104,18 @@ macro_rules! draws {
 }
 draws!(u16 => u32, u32 => u64, u64 => u128);
 
+/// Most draws show that they are without a division.
+fn is_fair<D: Draw>(draw: D, outcomes: D) -> bool {
+    let rest = draw.times(outcomes).1;
+    rest >= outcomes || rest >= D::unfair(outcomes)
+}
+
 /// A fresh draw that is fair for so many outcomes.
 fn redraw<D: Draw>(stream: &Stream, index: usize, outcomes: D) -> D {
     let mut spare = stream.spare(index);
     loop {
         let draw = D::cut(spare.next_u64());
-        if draw.times(outcomes).1 >= D::unfair(outcomes) {
+        if is_fair(draw, outcomes) {
             return draw;
         }
     }
@@ -116,14 +125,60 @@ impl Draws<'_> {
     /// Dice of one size. The lowest face is `lowest`.
     pub fn roll<T: Lane>(&self, out: &mut [T], sides: u64, lowest: i64) {
         match self.scheme {
-            Scheme::TwoFrom16 => {
-                let (draws, out) = (cast_slice(self.words), cast_slice_mut(out));
-                roll_pairs(self.set, self.stream, draws, out, sides as u16, lowest as u8)
+            Scheme::TwoFrom16 => self.roll_pairs(cast_slice_mut(out), sides as u16, lowest as u16),
+            Scheme::OneFrom16 if size_of::<T>() == 1 => {
+                let (sides, draws) = (sides as u16, self.halves());
+                let faces = Faces::Two { draws, sides, unfair: u16::unfair(sides) };
+                self.roll_bytes(faces, cast_slice_mut(out), |_| [sides as u8; 2], lowest as u16)
             }
-            Scheme::OneFrom16 => self.roll_singly::<u16, T>(out, sides, lowest),
+            Scheme::OneFrom16 => {
+                let (sides, lowest, draws) = (sides as u16, lowest as u16, cast_slice(self.words));
+                let redo = |index| self.fair(index, sides).times(sides).0.wrapping_add(lowest);
+                let faces = Faces::One { draws, sides, unfair: u16::unfair(sides) };
+                words::roll(self.set, faces, lowest, cast_slice_mut(out), &redo)
+            }
             Scheme::OneFrom32 => self.roll_singly::<u32, T>(out, sides, lowest),
             Scheme::OneFrom64 => self.roll_singly::<u64, T>(out, sides, lowest),
         }
+    }
+
+    /// A 16-bit draw, or another in its place if it is unfair for so many outcomes.
+    fn fair(&self, index: usize, outcomes: u16) -> u16 {
+        let draw = cast_slice::<_, u16>(self.words)[index];
+        if is_fair(draw, outcomes) { draw } else { redraw(self.stream, index, outcomes) }
+    }
+
+    fn roll_pairs(&self, out: &mut [u16], sides: u16, lowest: u16) {
+        let redo = |index| {
+            let (first, rest) = self.fair(index, sides * sides).times(sides);
+            in_bytes([first, rest.times(sides).0], lowest)
+        };
+        let (draws, unfair) = (cast_slice(self.words), u16::unfair(sides * sides));
+        words::roll(self.set, Faces::Paired { draws, sides, unfair }, lowest, out, &redo);
+    }
+
+    /// The draws of the even lanes, and those of the odd ones.
+    fn halves(&self) -> [&[u16]; 2] {
+        let draws = cast_slice(self.words);
+        draws.split_at(draws.len() / 2).into()
+    }
+
+    fn roll_bytes(
+        &self,
+        faces: Faces<'_>,
+        out: &mut [u16],
+        sides: impl Fn(usize) -> [u8; 2],
+        lowest: u16,
+    ) {
+        let half = out.len();
+        let redo = |word: usize| {
+            let face = |lane: usize| {
+                let sides = u16::from(sides(word)[lane].max(1));
+                self.fair(word + lane * half, sides).times(sides).0
+            };
+            in_bytes([face(0), face(1)], lowest)
+        };
+        words::roll(self.set, faces, lowest, out, &redo);
     }
 
     fn roll_singly<D: Draw, T: Lane>(&self, out: &mut [T], sides: u64, lowest: i64) {
@@ -135,10 +190,16 @@ impl Draws<'_> {
     pub fn roll_varying<T: Lane>(&self, out: &mut [T], sides: &[T]) {
         let Self { set, scheme, stream, words } = *self;
         // The exact threshold takes a division, so all draws below the sides get a second look.
-        let sides = Sides(sides);
         match scheme {
-            Scheme::OneFrom64 => faces(set, stream, words, out, sides, sides, 1),
-            _ => faces(set, stream, cast_slice::<_, u32>(words), out, sides, sides, 1),
+            Scheme::OneFrom16 => {
+                let sides: &[u16] = cast_slice(sides);
+                let faces = Faces::Varying { draws: self.halves(), sides };
+                self.roll_bytes(faces, cast_slice_mut(out), |word| sides[word].to_le_bytes(), 1)
+            }
+            Scheme::OneFrom64 => faces(set, stream, words, out, Sides(sides), Sides(sides), 1),
+            _ => {
+                faces(set, stream, cast_slice::<_, u32>(words), out, Sides(sides), Sides(sides), 1)
+            }
         }
     }
 }
@@ -160,7 +221,7 @@ impl<D: Draw, T: Lane> Lanes<D> for Sides<'_, T> {
 
 vectorised! {
     fn faces[D: Draw, T: Lane](stream: &Stream, draws: &[D], out: &mut [T], sides: impl Lanes<D>, doubtful: impl Lanes<D>, lowest: i64) {
-        let len = out.len() & !(BLOCK - 1);
+        let len = granular(out.len());
         let (draws, out, sides, doubtful) = (&draws[..len], &mut out[..len], sides.cut(len), doubtful.cut(len));
         let face = |draw: D, sides: D| T::wrap(draw.times(sides).0.wide() as i64).plus(T::wrap(lowest));
         let mut any_doubt = false;
@@ -169,83 +230,59 @@ vectorised! {
             any_doubt |= draws[index].times(sides.at(index)).1 < doubtful.at(index);
         }
         if any_doubt {
-            let in_doubt = |index: usize| draws[index].times(sides.at(index)).1 < doubtful.at(index);
-            for start in (0..len).step_by(BLOCK).filter(|&start| (start..start + BLOCK).fold(false, |any, index| any | in_doubt(index))) {
-                for index in (start..start + BLOCK).filter(|&index| in_doubt(index)) {
-                    let sides = sides.at(index);
-                    if draws[index].times(sides).1 < D::unfair(sides) {
-                        out[index] = face(redraw(stream, index, sides), sides);
-                    }
+            for index in 0..len {
+                let sides = sides.at(index);
+                if draws[index].times(sides).1 < doubtful.at(index) && !is_fair(draws[index], sides) {
+                    out[index] = face(redraw(stream, index, sides), sides);
                 }
             }
         }
     }
 }
 
-/// Two faces in the bytes of one word.
-#[inline(always)]
-fn pair(draw: u16, sides: u16, lowest: u8) -> u16 {
-    let (first, rest) = draw.times(sides);
-    let [first, second] = [first, rest.times(sides).0].map(|face| face.wrapping_add(lowest.into()));
-    (first & 0xff) | (second << 8)
-}
-
-fn roll_pairs(
-    set: InstructionSet,
-    stream: &Stream,
-    draws: &[u16],
-    out: &mut [u16],
-    sides: u16,
-    lowest: u8,
-) {
-    let (outcomes, unfair) = (sides * sides, u16::unfair(sides * sides));
-    let redo = |index| pair(redraw(stream, index, outcomes), sides, lowest);
-    intrinsics_or!(set, pairs_512, pairs_256, (draws, out, sides, lowest, unfair, redo), {
-        for (block, (draws, out)) in
-            draws.as_chunks::<BLOCK>().0.iter().zip(out.as_chunks_mut::<BLOCK>().0).enumerate()
-        {
-            let is_unfair = |offset: &usize| draws[*offset].wrapping_mul(outcomes) < unfair;
-            out.iter_mut().zip(draws).for_each(|(out, draw)| *out = pair(*draw, sides, lowest));
-            if (0..BLOCK).fold(false, |any, offset| any | is_unfair(&offset)) {
-                (0..BLOCK)
-                    .filter(is_unfair)
-                    .for_each(|offset| out[offset] = redo(BLOCK * block + offset));
-            }
-        }
-    });
+/// Two faces, counted from 0, in the bytes of one word.
+fn in_bytes(faces: [u16; 2], lowest: u16) -> u16 {
+    u16::from_le_bytes(faces.map(|face| face.wrapping_add(lowest) as u8))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    /// Rolls all 65,536 draws with two streams. Only redrawn dice can differ between them.
+    /// Rolls all 65,536 draws, and gives the faces of each. Only redrawn dice differ between keys.
     fn faces_of_every_draw(
         set: InstructionSet,
         scheme: Scheme,
         sides: u64,
         key: u64,
     ) -> Vec<Vec<i16>> {
-        let mut words = vec![0_u64; 1 << 14];
-        cast_slice_mut::<u64, u16>(&mut words)
-            .iter_mut()
-            .zip(0..=u16::MAX)
-            .for_each(|(word, draw)| *word = draw);
-        let draws = Draws { set, scheme, stream: &Stream::new(key), words: &words };
-        if scheme == Scheme::TwoFrom16 {
-            let mut out = vec![0_i8; 2 << 16];
-            draws.roll(&mut out, sides, 1);
-            return out.chunks(2).map(|pair| vec![pair[0].into(), pair[1].into()]).collect();
+        let (all, mut stream, mut faces) =
+            (Vec::from_iter(0..=u16::MAX), Stream::new(key), Vec::new());
+        for draws in all.chunks(1_024) {
+            let words: Vec<u64> =
+                draws.as_chunks::<4>().0.iter().map(|it| bytemuck::cast(*it)).collect();
+            stream.fill(set, &mut []);
+            let draws = Draws { set, scheme, stream: &stream, words: &words };
+            let mut out = [0_i16; 1_024];
+            if sides > 127 {
+                draws.roll(&mut out, sides, 1);
+                faces.extend(out.map(|face| vec![face]));
+            } else if scheme == Scheme::TwoFrom16 {
+                draws.roll::<i8>(cast_slice_mut(&mut out), sides, 1);
+                faces.extend(out.map(|pair| vec![pair & 0xff, pair >> 8]));
+            } else {
+                draws.roll::<i8>(cast_slice_mut(&mut out[..512]), sides, 1);
+                faces.extend(out[..512].iter().map(|pair| vec![pair & 0xff]));
+                faces.extend(out[..512].iter().map(|pair| vec![pair >> 8]));
+            }
         }
-        let mut out = vec![0_i16; 1 << 16];
-        draws.roll(&mut out, sides, 1);
-        out.into_iter().map(|face| vec![face]).collect()
+        faces
     }
 
     #[test]
     fn every_outcome_has_equally_many_draws_and_the_rest_are_redrawn() {
         for set in InstructionSet::available() {
-            for sides in (2..=20).chain([30, 100, 127, 128, 360]) {
+            for sides in (2..=20).chain([30, 100, 127, 128, 360, 1_000]) {
                 let scheme = Scheme::for_sides(sides, false, Pairing::Independent);
                 let outcomes = if scheme == Scheme::TwoFrom16 { sides * sides } else { sides };
                 // Whether a draw is redrawn shows in that another stream gives it other faces.
@@ -304,6 +341,16 @@ mod tests {
             draws.roll(&mut fixed, 1000, 1);
             draws.roll_varying(&mut varying, &[1000; 256]);
             assert_eq!(fixed, varying);
+            let draws = Draws { scheme: Scheme::OneFrom16, ..draws };
+            for sides in [1, 7, 100, 127] {
+                let (mut fixed, mut varying) = ([0_i16; 256], [0_i16; 256]);
+                draws.roll::<i8>(cast_slice_mut(&mut fixed), sides as u64, 1);
+                draws.roll_varying::<i8>(
+                    cast_slice_mut(&mut varying),
+                    cast_slice(&[0x0101_i16 * sides; 256]),
+                );
+                assert_eq!(fixed, varying, "d{sides} on {set}");
+            }
             assert!(
                 fixed.iter().step_by(6).any(|&face| face > 1),
                 "a draw of 0 is unfair, and is redrawn"

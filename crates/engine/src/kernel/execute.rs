@@ -1,17 +1,20 @@
 //! Runs the instructions that compute one column from others.
 
+use super::allocate::{Layout, Place, VReg};
 use super::column::{Column, Lane, Lanes, Splat, Width, with_lane};
 use super::isa::InstructionSet;
-use super::program::{Input, Instruction, VReg};
+use super::program::{Input, Instruction, Tests};
 use super::{lookup, ops};
-use crate::plan::Binary;
+use crate::plan::{Binary, ByteTest};
 
-/// The columns of one batch.
+/// The columns of one batch, and the lanes of them that are being worked on.
 pub struct Columns<'p> {
     pub set: InstructionSet,
-    pub column_of: &'p [usize],
+    pub layout: &'p Layout,
     pub columns: Vec<Column>,
-    /// The trials in the batch, with padding.
+    /// Where the lanes start in the long columns. In the others they start at 0.
+    pub start: usize,
+    /// With padding.
     pub len: usize,
 }
 
@@ -32,10 +35,43 @@ macro_rules! with_input {
 }
 pub(super) use with_input;
 
+/// Runs `$body` with `$a` and `$b` as the truths of two tests.
+macro_rules! with_tests {
+    ($columns:expr, $tests:expr, ($a:ident, $b:ident) => $body:expr) => {{
+        let tested = |test: ByteTest<VReg>| ops::Tested::new($columns.lanes(test.reg), test);
+        match $tests {
+            [Some(a), Some(b)] => {
+                let ($a, $b) = (tested(a), tested(b));
+                $body
+            }
+            [Some(a), None] | [None, Some(a)] => {
+                let ($a, $b) = (tested(a), ops::Always);
+                $body
+            }
+            [None, None] => {
+                let ($a, $b) = (ops::Always, ops::Always);
+                $body
+            }
+        }
+    }};
+}
+
 impl Columns<'_> {
+    /// A register's column, and where the lanes start in it.
+    #[inline(always)]
+    fn place(&self, vreg: VReg) -> (usize, usize) {
+        let Place { column, is_long } = self.layout.places[vreg.index as usize];
+        (column as usize, ops::choose(is_long, self.start, 0))
+    }
+
+    pub fn column(&mut self, vreg: VReg) -> &mut Column {
+        &mut self.columns[self.layout.places[vreg.index as usize].column as usize]
+    }
+
     #[inline(always)]
     pub fn lanes<T: Lane>(&self, vreg: VReg) -> &[T] {
-        self.columns[self.column_of[vreg.index as usize]].lanes(self.len)
+        let (index, start) = self.place(vreg);
+        &self.columns[index].lanes()[start..start + self.len]
     }
 
     pub fn value(&self, input: Input, lane: usize) -> i64 {
@@ -48,13 +84,20 @@ impl Columns<'_> {
     /// Lends out one column for writing, while the others can be read.
     #[inline(always)]
     pub fn write<T: Lane, R>(&mut self, vreg: VReg, write: impl FnOnce(&Self, &mut [T]) -> R) -> R {
-        let index = self.column_of[vreg.index as usize];
+        let (index, start) = self.place(vreg);
         let mut column = std::mem::take(&mut self.columns[index]);
-        let result = write(self, column.lanes_mut(self.len));
-        std::mem::swap(&mut self.columns[index], &mut column);
+        let result = write(self, &mut column.lanes_mut()[start..start + self.len]);
+        // The stand-in holds no memory.
+        std::mem::forget(std::mem::replace(&mut self.columns[index], column));
         result
     }
 
+    /// Keeps the lanes of a mask where the tests hold, and says how many are left.
+    pub fn narrow(&mut self, mask: VReg, tests: Tests) -> usize {
+        self.write(mask, |columns, mask| with_tests!(columns, tests, (a, b) => ops::narrow(columns.set, mask, a, b)))
+    }
+
+    #[inline(always)]
     pub fn compute(&mut self, instruction: &Instruction) {
         let set = self.set;
         match *instruction {
@@ -69,6 +112,9 @@ impl Columns<'_> {
             Instruction::Binary { to, binary, a, b, mirrored } => {
                 with_lane!(a.width, T => self.binary::<T>(to, binary, a, b, mirrored))
             }
+            Instruction::Count { to, base, tests } => self.write(to, |columns, out| {
+                with_input!(columns, base, i8, base => with_tests!(columns, tests, (a, b) => ops::count(set, out, base, a, b)))
+            }),
             Instruction::Select { to, mask, then, otherwise } => {
                 with_lane!(to.width, T => self.write(to, |columns, out| {
                     with_input!(columns, then, T, then => with_input!(columns, otherwise, T, otherwise => {
@@ -83,25 +129,34 @@ impl Columns<'_> {
             }
             Instruction::Accumulate { to, mask, from } => {
                 with_lane!(to.width, T => self.write(to, |columns, out: &mut [T]| match from {
-                    Input::Column(from) if from.width == Width::I8 => ops::accumulate(set, out, columns.lanes(mask), columns.lanes::<i8>(from)),
-                    _ => with_input!(columns, from, T, from => ops::accumulate(set, out, columns.lanes(mask), from)),
+                    Input::Column(from) if from.width == Width::I8 => ops::accumulate(set, out, columns.lanes::<i8>(mask), columns.lanes::<i8>(from)),
+                    _ => with_input!(columns, from, T, from => ops::accumulate(set, out, columns.lanes::<i8>(mask), from)),
                 }))
             }
-            Instruction::Shuffle { to, index, ref table } => {
-                self.write(to, |columns, out| ops::shuffle(set, table, out, columns.lanes(index)))
+            Instruction::Drain { to, from } => {
+                with_lane!(to.width, T => self.write(to, |columns, out: &mut [T]| {
+                    ops::accumulate(set, out, Splat(1), columns.lanes::<i8>(from))
+                }));
+                self.write(from, |_, bytes: &mut [i8]| bytes.fill(0))
             }
+            Instruction::Shuffle { to, index, ref table } => {
+                self.write(to, |columns, out| lookup::shuffle(set, table, out, columns.lanes(index)))
+            }
+            Instruction::Index { to, parts: [(a, of_a), (b, of_b)] } => self.write(to, |columns, out| {
+                lookup::index(set, out, columns.lanes(a), of_a, columns.lanes(b), of_b)
+            }),
             Instruction::Gather { to, index, first, ref values } => with_lane!(to.width, T => {
                 self.write(to, |columns, out| lookup::gather::<T>(out, columns.lanes(index), first, values));
             }),
-            Instruction::Swap(a, b) => self
-                .columns
-                .swap(self.column_of[a.index as usize], self.column_of[b.index as usize]),
-            Instruction::Roll(_) | Instruction::Check(_) | Instruction::Loop(_) => {
-                unreachable!("the machine runs these")
+            Instruction::Swap(a, b) => {
+                let (a, b) = (self.place(a).0, self.place(b).0);
+                self.columns.swap(a, b)
             }
+            _ => unreachable!("the machine runs those that steer"),
         }
     }
 
+    #[inline(always)]
     fn binary<T: Lane>(&mut self, to: VReg, binary: Binary, a: VReg, b: Input, mirrored: bool) {
         let set = self.set;
         match binary {

@@ -21,6 +21,8 @@ const NAMES: [(SimdLevel, &str); 3] =
     [(SimdLevel::Baseline, "baseline"), (SimdLevel::Avx2, "avx2"), (SimdLevel::Avx512, "avx512")];
 
 impl InstructionSet {
+    pub(super) const BASELINE: Self = Self(SimdLevel::Baseline);
+
     /// The instruction sets of this machine, slowest first.
     pub fn available() -> Vec<Self> {
         NAMES
@@ -61,7 +63,8 @@ impl SimdLevel {
                 && has!("avx512bw")
                 && has!("avx512vl")
                 && has!("avx512dq")
-                && has!("avx512vbmi");
+                && has!("avx512vbmi")
+                && has!("avx512vbmi2");
             self == Self::Baseline || (avx2 && (self == Self::Avx2 || avx512))
         }
         #[cfg(not(target_arch = "x86_64"))]
@@ -93,7 +96,7 @@ macro_rules! vectorised {
             #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
             fn avx2<$($generics)*>($($argument: $of),*) $(-> $result)? $body
             #[cfg(target_arch = "x86_64")]
-            #[target_feature(enable = "avx2,bmi1,bmi2,popcnt,avx512f,avx512bw,avx512vl,avx512dq,avx512vbmi")]
+            #[target_feature(enable = "avx2,bmi1,bmi2,popcnt,avx512f,avx512bw,avx512vl,avx512dq,avx512vbmi,avx512vbmi2")]
             fn avx512<$($generics)*>($($argument: $of),*) $(-> $result)? $body
             match set.level() {
                 // SAFETY: an `InstructionSet` of this level exists only if these features were detected.

@@ -1,23 +1,23 @@
-//! One thread's working state, and the instructions that steer: dice, checks and loops.
+//! One thread's working state: it runs a program on batch after batch, with their dice and checks.
 
-use super::column::{BATCH, Column, GRANULE, Lane, Splat, Width, with_lane};
+use super::column::{Column, GRANULE, Lane, STRIP, Splat, Width, with_lane};
 use super::dice::Pairing;
 use super::execute::{Columns, with_input};
 use super::isa::InstructionSet;
 use super::ops;
-use super::program::{CheckCode, Input, Instruction, LoopCode, Program, RollCode};
+use super::program::{CheckCode, Input, Instruction, Program, RollCode};
 use super::random::{self, Stream};
 use super::tally::Tallies;
 use crate::plan::Operand;
 use oddsmith_language::rule::Fault;
-use oddsmith_model::{Cancellation, Error, Result, Span, limits};
+use oddsmith_model::{Cancellation, Error, Result, Span};
 
 /// Trials that share one set of random streams, and so the unit of parallel work.
 pub const CHUNK: u64 = 65_536;
 
 pub struct Machine<'p> {
-    program: &'p Program,
-    columns: Columns<'p>,
+    pub(super) program: &'p Program,
+    pub(super) columns: Columns<'p>,
     /// Room for random words, and for the tally's work.
     scratch: Column,
     streams: Vec<Option<Stream>>,
@@ -27,16 +27,20 @@ pub struct Machine<'p> {
     /// The number of the chunk or, in paired mode, of the batch.
     position: u64,
     /// What the running loops add to the stream keys of dice in paired mode.
-    pass_key: u64,
+    pub(super) pass_key: u64,
     /// The passes of the whole batch, which no trial in it can exceed.
-    batch_passes: u64,
-    /// Each trial's own passes, which are counted only once the batch's have passed the limit.
-    trial_passes: Option<Vec<i32>>,
+    pub(super) batch_passes: u64,
+    /// Each trial's own passes are counted only once a batch's have passed the limit.
+    pub(super) counts_each_trial: bool,
+    /// The lanes that `Narrow` has left, since a loop last asked.
+    pub(super) narrowed: usize,
+    /// The batch was tallied before, and is run again only to wind the streams on.
+    is_repeat: bool,
     tallies: Tallies,
     cancellation: Option<&'p Cancellation>,
 }
 
-enum Stop<'p> {
+pub(super) enum Stop<'p> {
     Fault(Error),
     /// It blames the running loop that has made the most passes.
     TooManyPasses {
@@ -48,18 +52,24 @@ enum Stop<'p> {
 
 impl<'p> Machine<'p> {
     pub fn new(program: &'p Program, set: InstructionSet, seed: u64) -> Self {
-        let columns = program.columns.iter().map(|width| Column::new(*width)).collect();
+        let layout = &program.layout;
+        let column = |&(width, is_long): &(Width, bool)| {
+            Column::new(width, if is_long { program.batch } else { STRIP })
+        };
+        let columns = layout.columns.iter().map(column).collect();
         Self {
             program,
-            columns: Columns { set, column_of: &program.column_of, columns, len: BATCH },
-            scratch: Column::new(Width::I64),
+            columns: Columns { set, layout, columns, start: 0, len: 0 },
+            scratch: Column::new(Width::I64, STRIP),
             streams: Vec::new(),
             seed,
             present: 0,
             position: 0,
             pass_key: 0,
             batch_passes: 0,
-            trial_passes: None,
+            counts_each_trial: false,
+            narrowed: 0,
+            is_repeat: false,
             tallies: Tallies::new(program.records.len(), program.pairs.len()),
             cancellation: None,
         }
@@ -74,43 +84,31 @@ impl<'p> Machine<'p> {
     }
 
     pub fn into_tallies(self) -> Tallies {
-        for (column, width) in self.columns.columns.into_iter().zip(&self.program.columns) {
-            column.give_back(*width);
-        }
-        self.scratch.give_back(Width::I64);
+        self.columns.columns.into_iter().chain([self.scratch]).for_each(Column::give_back);
         self.tallies
     }
 
     /// Runs and tallies the first `trials` trials of a chunk.
     pub fn run_chunk(&mut self, chunk: u64, trials: u64) -> Result<()> {
-        let (batches, mut tallied) = (trials.div_ceil(BATCH as u64), 0);
+        let (size, mut tallied) = (self.program.batch as u64, 0);
         'chunk: loop {
             self.streams.clear();
             self.streams.resize_with(self.program.streams, || None);
-            for batch in 0..batches {
+            for batch in 0..trials.div_ceil(size) {
                 self.position = match self.program.pairing {
                     Pairing::Independent => chunk,
-                    Pairing::Paired => chunk * (CHUNK / BATCH as u64) + batch,
+                    Pairing::Paired => chunk * (CHUNK / size) + batch,
                 };
-                let present = (trials - batch * BATCH as u64).min(BATCH as u64) as usize;
-                match self.run_batch(present) {
-                    Ok(()) if batch < tallied => {}
-                    Ok(()) => {
-                        self.tallies.add_batch(
-                            self.program,
-                            &self.columns,
-                            present,
-                            &mut self.scratch,
-                        );
-                        tallied += 1;
-                    }
+                self.is_repeat = batch < tallied;
+                match self.run_batch((trials - batch * size).min(size) as usize) {
+                    Ok(()) => tallied = tallied.max(batch + 1),
                     Err(Stop::Fault(error)) => return Err(error),
                     Err(Stop::TooManyPasses { span, .. }) => {
                         return Err(Fault::TooManyPasses.error(span, &[]));
                     }
                     Err(Stop::CountEachTrial) => {
                         // The streams can only be wound back to the start of the chunk.
-                        self.trial_passes = Some(vec![0; BATCH]);
+                        self.counts_each_trial = true;
                         continue 'chunk;
                     }
                 }
@@ -120,19 +118,21 @@ impl<'p> Machine<'p> {
     }
 
     fn run_batch(&mut self, present: usize) -> Result<(), Stop<'p>> {
-        self.columns.len = present.next_multiple_of(GRANULE);
+        (self.columns.start, self.columns.len) = (0, present.next_multiple_of(GRANULE));
         if std::mem::replace(&mut self.present, present) != present {
             self.columns.write(self.program.present, |_, lanes: &mut [i8]| {
                 lanes[..present].fill(1);
                 lanes[present..].fill(0);
             });
         }
-        (self.pass_key, self.batch_passes) = (0, 0);
-        self.trial_passes.iter_mut().for_each(|passes| passes.fill(0));
+        (self.pass_key, self.batch_passes, self.narrowed) = (0, 0, 0);
+        if self.counts_each_trial {
+            self.columns.write(self.program.passes, |_, passes: &mut [i32]| passes.fill(0));
+        }
         self.run(&self.program.code)
     }
 
-    fn run(&mut self, code: &'p [Instruction]) -> Result<(), Stop<'p>> {
+    pub(super) fn run(&mut self, code: &'p [Instruction]) -> Result<(), Stop<'p>> {
         self.cancellation.map_or(Ok(()), Cancellation::check).map_err(Stop::Fault)?;
         self.tallies.work += code.len() as u64 * self.columns.len as u64;
         for instruction in code {
@@ -140,6 +140,16 @@ impl<'p> Machine<'p> {
                 Instruction::Roll(die) => self.roll(die),
                 Instruction::Check(check) => self.check(check)?,
                 Instruction::Loop(inner) => self.run_loop(inner)?,
+                Instruction::Branch(branch) => self.run_branch(branch)?,
+                Instruction::Strips(code) => self.run_strips(code)?,
+                Instruction::Narrow { mask, tests } => {
+                    self.narrowed += self.columns.narrow(*mask, *tests)
+                }
+                Instruction::Tally if self.is_repeat => {}
+                Instruction::Tally => {
+                    let present = (self.present - self.columns.start).min(self.columns.len);
+                    self.tallies.add_strip(self.program, &self.columns, present, &mut self.scratch)
+                }
                 _ => self.columns.compute(instruction),
             }
         }
@@ -178,56 +188,5 @@ impl<'p> Machine<'p> {
         Err(Stop::Fault(
             check.error(&self.program.labels, |operand| columns.value(input(operand), lane)),
         ))
-    }
-
-    fn run_loop(&mut self, inner: &'p LoopCode) -> Result<(), Stop<'p>> {
-        let (outer_key, mut passes) = (self.pass_key, 0);
-        let result = self.passes(inner, &mut passes);
-        self.pass_key = outer_key;
-        result.map_err(|stop| match stop {
-            Stop::TooManyPasses { passes: most, .. } if inner.weight > 0 && passes > most => {
-                Stop::TooManyPasses { span: &inner.span, passes }
-            }
-            stop => stop,
-        })
-    }
-
-    fn passes(&mut self, inner: &'p LoopCode, passes: &mut u64) -> Result<(), Stop<'p>> {
-        while inner.passes != Some(*passes) {
-            self.run(&inner.head)?;
-            let all_go_on = inner.condition == Input::Const(1) && *passes > 0;
-            let any_goes_on = |columns: &Columns<'_>, active: &mut [i8]| with_input!(columns, inner.condition, i8, keep => ops::narrow(columns.set, active, keep));
-            if !all_go_on && !self.columns.write(inner.active, any_goes_on) {
-                break;
-            }
-            *passes += 1;
-            self.count_pass(inner, *passes)?;
-            self.run(&inner.body)?;
-            self.pass_key = self.pass_key.wrapping_add(inner.stride);
-        }
-        Ok(())
-    }
-
-    fn count_pass(&mut self, inner: &'p LoopCode, passes: u64) -> Result<(), Stop<'p>> {
-        self.batch_passes += inner.weight;
-        let most = match &mut self.trial_passes {
-            Some(trials) => ops::count_passes(
-                self.columns.set,
-                trials,
-                self.columns.lanes(inner.active),
-                inner.weight as i32,
-            ) as u64,
-            None if self.batch_passes > limits::PASSES
-                && passes * inner.weight <= limits::PASSES =>
-            {
-                return Err(Stop::CountEachTrial);
-            }
-            None => passes * inner.weight,
-        };
-        if most > limits::PASSES {
-            Err(Stop::TooManyPasses { span: &inner.span, passes })
-        } else {
-            Ok(())
-        }
     }
 }

@@ -17,17 +17,22 @@ mod column;
 mod compile;
 mod dice;
 mod execute;
+mod lanes;
 mod lookup;
 mod machine;
 mod ops;
+mod packing;
+mod positions;
 mod program;
 mod random;
 pub mod single_steps;
+mod steering;
 mod tally;
+mod words;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
-pub use column::BATCH;
+pub use column::STRIP;
 pub use dice::Pairing;
 pub use isa::InstructionSet;
 pub use machine::{CHUNK, Machine};

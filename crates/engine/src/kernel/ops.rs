@@ -1,8 +1,7 @@
 //! The passes over columns. Every length here is a multiple of the granule.
 
 use super::column::{Lane, Lanes, granular};
-use super::isa::InstructionSet;
-use super::lookup::ByteTable;
+use crate::plan::ByteTest;
 
 vectorised! {
     pub fn map[A: Lane, Out: Lane](out: &mut [Out], a: &[A], apply: impl Fn(A) -> Out) {
@@ -33,6 +32,64 @@ vectorised! {
     }
 }
 
+/// Whether each byte of a column passes a test.
+#[derive(Clone, Copy)]
+pub struct Tested<'a> {
+    bytes: &'a [i8],
+    /// It moves the test's first value to -128, so that one signed comparison does.
+    shift: i8,
+    end: i8,
+}
+
+impl<'a> Tested<'a> {
+    pub fn new<Byte>(bytes: &'a [i8], ByteTest { first, more, .. }: ByteTest<Byte>) -> Self {
+        Self {
+            bytes,
+            shift: i8::MIN.wrapping_sub(first),
+            end: i8::MIN.wrapping_add_unsigned(more + 1),
+        }
+    }
+}
+
+/// A test that all lanes pass.
+#[derive(Clone, Copy)]
+pub struct Always;
+
+impl Lanes<bool> for Always {
+    #[inline(always)]
+    fn cut(self, _: usize) -> Self {
+        self
+    }
+
+    #[inline(always)]
+    fn at(self, _: usize) -> bool {
+        true
+    }
+}
+
+impl Lanes<bool> for Tested<'_> {
+    #[inline(always)]
+    fn cut(self, len: usize) -> Self {
+        Self { bytes: &self.bytes[..len], ..self }
+    }
+
+    #[inline(always)]
+    fn at(self, index: usize) -> bool {
+        self.bytes[index].wrapping_add(self.shift) < self.end
+    }
+}
+
+vectorised! {
+    /// Adds 1 where both hold.
+    pub fn count[](out: &mut [i8], base: impl Lanes<i8>, a: impl Lanes<bool>, b: impl Lanes<bool>) {
+        let len = granular(out.len());
+        let (out, base, a, b) = (&mut out[..len], base.cut(len), a.cut(len), b.cut(len));
+        for (index, out) in out.iter_mut().enumerate() {
+            *out = base.at(index).wrapping_add((a.at(index) & b.at(index)).into());
+        }
+    }
+}
+
 vectorised! {
     /// Overwrites the lanes of the mask.
     pub fn blend[T: Lane](out: &mut [T], mask: &[i8], new: &[T]) {
@@ -46,25 +103,25 @@ vectorised! {
 
 vectorised! {
     /// Adds to the lanes of the mask.
-    pub fn accumulate[T: Lane, From: Lane](out: &mut [T], mask: &[i8], from: impl Lanes<From>) {
+    pub fn accumulate[T: Lane, From: Lane](out: &mut [T], mask: impl Lanes<i8>, from: impl Lanes<From>) {
         let len = granular(out.len());
-        let (out, mask, from) = (&mut out[..len], &mask[..len], from.cut(len));
-        for index in 0..len {
-            out[index] = out[index].plus(T::wrap(choose(mask[index] != 0, from.at(index), From::wrap(0)).wide()));
+        let (out, mask, from) = (&mut out[..len], mask.cut(len), from.cut(len));
+        for (index, out) in out.iter_mut().enumerate() {
+            *out = out.plus(T::wrap(choose(mask.at(index) != 0, from.at(index), From::wrap(0)).wide()));
         }
     }
 }
 
 vectorised! {
-    /// Takes the lanes without `keep` out of a mask, and says whether any is left.
-    pub fn narrow[](mask: &mut [i8], keep: impl Lanes<i8>) -> bool {
+    /// Keeps the lanes of a strip's mask where both hold, and says how many are left.
+    pub fn narrow[](mask: &mut [i8], a: impl Lanes<bool>, b: impl Lanes<bool>) -> usize {
         let len = granular(mask.len());
-        let (mask, keep, mut any) = (&mut mask[..len], keep.cut(len), 0);
+        let (mask, a, b, mut count) = (&mut mask[..len], a.cut(len), b.cut(len), 0_u16);
         for (index, lane) in mask.iter_mut().enumerate() {
-            *lane &= keep.at(index);
-            any |= *lane;
+            *lane &= i8::from(a.at(index) & b.at(index));
+            count = count.wrapping_add(*lane as u8 as u16);
         }
-        any != 0
+        count.into()
     }
 }
 
@@ -85,15 +142,6 @@ vectorised! {
             most.max(*passes)
         })
     }
-}
-
-/// Looks up bytes. An index outside the table gives 0 or one of its values.
-pub fn shuffle(set: InstructionSet, table: &ByteTable, out: &mut [i8], indices: &[i8]) {
-    intrinsics_or!(set, look_up_512, look_up_256, (table, out, indices), {
-        for (out, index) in out.iter_mut().zip(indices) {
-            *out = table.by_low_bits[*index as usize % 128];
-        }
-    });
 }
 
 #[inline(always)]

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use super::column::Width;
+use super::allocate::{Layout, VReg};
 use super::dice::{Pairing, Scheme};
 use super::lookup::ByteTable;
-use crate::plan::{Binary, Operand, Range, RuntimeCheck};
+use crate::plan::{Binary, ByteTest, Cost, Operand, Range, RuntimeCheck};
 use oddsmith_language::rule::code::StreamKey;
 use oddsmith_model::Span;
 
@@ -14,21 +14,16 @@ pub struct Program {
     pub(super) code: Vec<Instruction>,
     /// Which trials of the batch exist.
     pub(super) present: VReg,
-    /// For each virtual register, the column that holds it.
-    pub(super) column_of: Vec<usize>,
-    pub(super) columns: Vec<Width>,
+    /// Each trial's passes so far, once they have to be counted.
+    pub(super) passes: VReg,
+    pub(super) layout: Layout,
+    /// The trials that are run together, which is the length of a long column.
+    pub(super) batch: usize,
     pub(super) streams: usize,
     pub(super) records: Vec<RecordCode>,
     /// For each pair, its two values and then its two conditions.
     pub(super) pairs: Vec<[VReg; 4]>,
     pub(super) labels: Vec<Arc<str>>,
-}
-
-/// A virtual register. Those that are not live at the same time share a column.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct VReg {
-    pub index: u32,
-    pub width: Width,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -55,6 +50,12 @@ pub enum Instruction {
         b: Input,
         mirrored: bool,
     },
+    /// Adds 1 to a byte where the tests hold.
+    Count {
+        to: VReg,
+        base: Input,
+        tests: Tests,
+    },
     Select {
         to: VReg,
         mask: VReg,
@@ -66,6 +67,11 @@ pub enum Instruction {
         index: VReg,
         table: Box<ByteTable>,
     },
+    /// Numbers the pairs of two bytes. One that is outside its range counts as its highest value.
+    Index {
+        to: VReg,
+        parts: [(VReg, Range); 2],
+    },
     Gather {
         to: VReg,
         index: VReg,
@@ -75,6 +81,16 @@ pub enum Instruction {
     Roll(RollCode),
     Check(Box<CheckCode>),
     Loop(Box<LoopCode>),
+    Branch(Box<BranchCode>),
+    /// Runs all of these on the first strip of lanes, then on the next, and so on.
+    Strips(Vec<Instruction>),
+    /// Keeps the lanes of a mask where the tests hold, and counts them for the loop.
+    Narrow {
+        mask: VReg,
+        tests: Tests,
+    },
+    /// Counts the records.
+    Tally,
     /// Overwrites the lanes of the mask.
     Blend {
         to: VReg,
@@ -87,9 +103,17 @@ pub enum Instruction {
         mask: VReg,
         from: Input,
     },
-    /// Exchanges two columns, which moves a value without copying it.
+    /// Adds bytes to a wider column, and sets them to 0.
+    Drain {
+        to: VReg,
+        from: VReg,
+    },
+    /// Exchanges two short columns, which moves a value without copying it.
     Swap(VReg, VReg),
 }
+
+/// Up to two, which must all hold.
+pub type Tests = [Option<ByteTest<VReg>>; 2];
 
 pub struct RollCode {
     pub to: VReg,
@@ -111,12 +135,34 @@ pub struct LoopCode {
     /// The trials that are still in the loop.
     pub active: VReg,
     pub passes: Option<u64>,
+    /// It ends in a `Narrow`.
     pub head: Vec<Instruction>,
-    pub condition: Input,
     pub body: Vec<Instruction>,
+    /// Adds the sums that passes keep in bytes to their variables, at least every so many passes.
+    pub flush: Option<(Vec<Instruction>, u64)>,
     pub stride: u64,
     pub weight: u64,
     pub span: Span,
+    /// Without this it runs within a strip, and its lanes stay where they are.
+    pub packing: Option<Packing>,
+}
+
+pub struct BranchCode {
+    /// The trials that take it are those in both.
+    pub masks: [VReg; 2],
+    pub body: Vec<Instruction>,
+    pub packing: Packing,
+}
+
+/// What it takes to move the active lanes of a loop or a branch together, and back.
+pub struct Packing {
+    pub cost: Cost,
+    /// The mask of the trials inside.
+    pub active: VReg,
+    /// The columns that go along with a lane.
+    pub inputs: Vec<VReg>,
+    /// Those that come back with it. One that is no input is 0 in the other lanes.
+    pub outputs: Vec<VReg>,
 }
 
 pub struct RecordCode {

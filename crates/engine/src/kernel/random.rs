@@ -8,13 +8,14 @@ use super::isa::InstructionSet;
 
 /// It must be the same on every instruction set, or their dice would differ.
 const LANES: usize = 16;
+/// What SplitMix64 adds to its state for each word.
+const SPLITMIX_STEP: u64 = 0x9e37_79b9_7f4a_7c15;
 
 /// Mixes with a real hash: sums would make neighbouring seeds share their chunks.
 pub fn key(parts: [u64; 3]) -> u64 {
     xxh3_64(parts.map(u64::to_le_bytes).as_flattened())
 }
 
-#[repr(align(64))]
 pub struct Stream {
     state: [[u64; LANES]; 4],
     key: u64,
@@ -39,8 +40,10 @@ impl Stream {
     }
 
     /// A generator for redrawing one draw of the latest fill, on which no other draw has a bearing.
-    pub fn spare(&self, draw: usize) -> Xoshiro256PlusPlus {
-        Xoshiro256PlusPlus::seed_from_u64(key([self.key, self.fills, draw as u64]))
+    pub fn spare(&self, draw: usize) -> SplitMix64 {
+        // Each has a stretch of its own of one long stream, in which it will never use up 256 words.
+        let stretch = ((self.fills << 16) | draw as u64) << 8;
+        SplitMix64::seed_from_u64(stretch.wrapping_mul(SPLITMIX_STEP).wrapping_add(!self.key))
     }
 }
 

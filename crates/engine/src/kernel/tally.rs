@@ -2,9 +2,10 @@
 
 use rustc_hash::FxHashMap;
 
-use super::column::{Column, Lane, Lanes, Splat, Width, granular, with_lane};
+use super::column::{Column, GRANULE, Lane, Lanes, STRIP, Splat, Width, granular, with_lane};
 use super::execute::Columns;
 use super::isa::{InstructionSet, SimdLevel};
+use super::lanes::LaneSet;
 use super::ops::{self, choose};
 use super::program::{Input, Program, RecordCode};
 use crate::plan::Range;
@@ -13,6 +14,8 @@ use crate::plan::Range;
 const DENSE_SPAN: u64 = 1 << 16;
 /// For so few possible values it does not pay to find out which of them a batch holds.
 const FEW_VALUES: u64 = 8;
+/// If a strip starts with so many equal values, most of it may have that value.
+const LIKENESS_SAMPLE: usize = 32;
 
 #[derive(Debug, Clone)]
 pub struct Tallies {
@@ -39,6 +42,8 @@ pub struct Counts {
     first: i64,
     dense: Vec<u64>,
     sparse: FxHashMap<i64, u64>,
+    /// A value that nearly all of the latest strip had, as after a rare branch.
+    usual: Option<i64>,
 }
 
 impl Counts {
@@ -86,10 +91,44 @@ impl Counts {
     }
 
     fn add(&mut self, value: i64, count: u64) {
+        let offset =
+            usize::try_from(value.wrapping_sub(self.first)).ok().filter(|_| value >= self.first);
+        if let Some(known) = offset.and_then(|offset| self.dense.get_mut(offset)) {
+            return *known += count;
+        }
         match self.window(Range::exactly(value)) {
             Some(window) => window[0] += count,
             None => *self.sparse.entry(value).or_default() += count,
         }
+    }
+
+    /// Counts a strip by the few lanes that lack the usual value, and says whether there were few.
+    fn add_exceptions<T: Lane>(
+        &mut self,
+        set: InstructionSet,
+        values: &[T],
+        mask: Option<&[i8]>,
+        bytes: &mut [i8],
+    ) -> bool {
+        let is_alike = values[..LIKENESS_SAMPLE].iter().all(|value| *value == values[0]);
+        let Some(usual) = self
+            .usual
+            .take()
+            .map(T::wrap)
+            .or(is_alike.then_some(values[0]))
+            .filter(|_| mask.is_none())
+        else {
+            return false;
+        };
+        let bytes = &mut bytes[..values.len()];
+        ops::zip(set, bytes, values, Splat(usual), |value, usual| (value != usual).into());
+        let exceptions = LaneSet::of(set, [bytes; 2]);
+        if exceptions.is_sparse() {
+            self.usual = Some(usual.wide());
+            self.add(usual.wide(), (values.len() - exceptions.count()) as u64);
+            exceptions.indices().for_each(|lane| self.add(values[lane].wide(), 1));
+        }
+        self.usual.is_some()
     }
 
     /// Counts the values in the lanes of `mask`, or in all lanes if there is no mask.
@@ -101,8 +140,12 @@ impl Counts {
         possible: Range,
         bytes: &mut [i8],
     ) {
+        let has_few_values = possible.size() <= FEW_VALUES;
+        if !has_few_values && self.add_exceptions(set, values, mask, bytes) {
+            return;
+        }
         let range = match mask {
-            _ if possible.size() <= FEW_VALUES => possible,
+            _ if has_few_values => possible,
             Some(mask) => extremes(set, values, mask),
             None => extremes(set, values, Splat(1)),
         };
@@ -131,12 +174,22 @@ impl Counts {
             None => (rebase(set, bytes, values, Splat(1), T::wrap(range.low)), 0),
             Some(mask) => (rebase(set, bytes, values, mask, T::wrap(range.low)), 0),
         };
-        let (counted, mut left) = (window.len() - usize::from(mask.is_none()), values.len() as u64);
-        for (offset, total) in window[..counted].iter_mut().enumerate() {
-            let count = count_equal(set, bytes, first + offset as i8);
-            (*total, left) = (*total + count, left - count);
+        let mut left =
+            mask.map_or(values.len() as u64, |mask| count_equal::<1>(set, mask, 1)[0].into());
+        let (last, mut counted) = (window.len() - 1, 0);
+        while counted < last && left > 0 {
+            let first = first + counted as i8;
+            let counts: &[u16] = match last - counted {
+                1 => &count_equal::<1>(set, bytes, first),
+                2 => &count_equal::<2>(set, bytes, first),
+                _ => &count_equal::<4>(set, bytes, first),
+            };
+            for count in &counts[..counts.len().min(last - counted)] {
+                window[counted] += u64::from(*count);
+                (counted, left) = (counted + 1, left - u64::from(*count));
+            }
         }
-        window[counted..].iter_mut().for_each(|last| *last += left);
+        window[last] += left;
     }
 }
 
@@ -162,7 +215,7 @@ impl Tallies {
             .for_each(|(joint, other)| *joint = sum(*joint, *other));
     }
 
-    pub(super) fn add_batch(
+    pub(super) fn add_strip(
         &mut self,
         program: &Program,
         columns: &Columns<'_>,
@@ -171,7 +224,7 @@ impl Tallies {
     ) {
         let (set, len) = (columns.set, columns.len);
         self.trials += present as u64;
-        let (bytes, both) = scratch.lanes_mut::<i8>(2 * len).split_at_mut(len);
+        let (bytes, both) = scratch.lanes_mut::<i8>()[..2 * len].split_at_mut(len);
         let padding = (present < len).then(|| columns.lanes::<i8>(program.present));
         for (counts, RecordCode { value, range, when }) in
             self.counts.iter_mut().zip(&program.records)
@@ -186,9 +239,10 @@ impl Tallies {
                 }
             };
             match *value {
-                Input::Const(value) => {
-                    counts.add(value, mask.map_or(present as u64, |mask| count_equal(set, mask, 1)))
-                }
+                Input::Const(value) => counts.add(
+                    value,
+                    mask.map_or(present as u64, |mask| count_equal::<1>(set, mask, 1)[0].into()),
+                ),
                 Input::Column(vreg) => {
                     with_lane!(vreg.width, T => counts.add_column(set, columns.lanes::<T>(vreg), mask, *range, bytes))
                 }
@@ -244,14 +298,25 @@ vectorised! {
     }
 }
 
-fn count_equal(set: InstructionSet, bytes: &[i8], value: i8) -> u64 {
-    intrinsics_or!(set, count_equal_512, count_equal_256, (bytes, value), {
-        // A batch has too few rows to overflow a byte.
-        let mut counts = [0_u8; 64];
-        for row in bytes.as_chunks::<64>().0 {
-            counts.iter_mut().zip(row).for_each(|(count, byte)| *count += u8::from(*byte == value));
-        }
-        counts.into_iter().map(u16::from).sum::<u16>().into()
+/// How often each of up to four values from `first` on stands in a strip.
+fn count_equal<const N: usize>(set: InstructionSet, bytes: &[i8], first: i8) -> [u16; N] {
+    // A longer column would overflow the bytes that count its rows, and a tail would be left out.
+    let (granules, tail) = bytes.as_chunks::<GRANULE>();
+    assert!(
+        tail.is_empty() && bytes.len() <= STRIP,
+        "only whole granules of one strip are counted"
+    );
+    intrinsics_or!(set, count_equal_512, count_equal_256, (granules, first), {
+        std::array::from_fn(|offset| {
+            let (value, mut counts) = (first.wrapping_add(offset as i8), [0_u8; 64]);
+            for row in granules.as_flattened().as_chunks::<64>().0 {
+                counts
+                    .iter_mut()
+                    .zip(row)
+                    .for_each(|(count, byte)| *count += u8::from(*byte == value));
+            }
+            counts.into_iter().map(u16::from).sum()
+        })
     })
 }
 

@@ -3,172 +3,66 @@
 //! Each has a portable twin beside its caller, which the tests hold it to. Every length here is a
 //! multiple of 128 bytes.
 
-use std::arch::asm;
 use std::arch::x86_64::*;
 
-use bytemuck::{cast, cast_slice, cast_slice_mut};
+use bytemuck::{Pod, cast, cast_slice, cast_slice_mut};
 
 use super::lookup::ByteTable;
+use super::positions::{POSITIONS, RANKS};
 
-#[inline]
-#[target_feature(enable = "avx512f")]
+#[inline(always)]
 fn load(bytes: &[i8; 64]) -> __m512i {
-    // SAFETY: the reference covers the 64 bytes that are read, and no alignment is needed.
-    unsafe { _mm512_loadu_si512(bytes.as_ptr().cast()) }
+    cast(*bytes)
 }
 
-#[inline]
-#[target_feature(enable = "avx512f")]
+#[inline(always)]
 fn store(bytes: &mut [i8; 64], vector: __m512i) {
-    // SAFETY: the reference covers the 64 bytes that are written, and no alignment is needed.
-    unsafe { _mm512_storeu_si512(bytes.as_mut_ptr().cast(), vector) }
+    *bytes = cast(vector);
 }
 
-/// The high halves of 16-bit products. Rust 1.95 turns the intrinsic for this into 32-bit arithmetic
-/// when one side is constant in a loop, which takes three times as long.
-#[inline]
+/// The counts of `N` values from `first` on, in 16 bits each.
 #[target_feature(enable = "avx512f,avx512bw")]
-fn high_halves_512(a: __m512i, b: __m512i) -> __m512i {
-    let high;
-    // SAFETY: one instruction of an enabled feature, on registers only.
-    unsafe {
-        asm!("vpmulhuw {}, {}, {}", lateout(zmm_reg) high, in(zmm_reg) a, in(zmm_reg) b, options(pure, nomem, nostack, preserves_flags))
-    };
-    high
-}
-
-/// The AVX2 form of [`high_halves_512`].
-#[inline]
-#[target_feature(enable = "avx2")]
-fn high_halves_256(a: __m256i, b: __m256i) -> __m256i {
-    let high;
-    // SAFETY: one instruction of an enabled feature, on registers only.
-    unsafe {
-        asm!("vpmulhuw {}, {}, {}", lateout(ymm_reg) high, in(ymm_reg) a, in(ymm_reg) b, options(pure, nomem, nostack, preserves_flags))
-    };
-    high
-}
-
-/// Two dice from each draw, and a call of `redo` for each draw whose rest is below `unfair`.
-#[target_feature(enable = "avx512f,avx512bw")]
-pub fn pairs_512(
-    draws: &[u16],
-    out: &mut [u16],
-    sides: u16,
-    lowest: u8,
-    unfair: u16,
-    redo: impl Fn(usize) -> u16,
-) {
-    let (sides, lowest, unfair) = (
-        _mm512_set1_epi16(sides as i16),
-        _mm512_set1_epi8(lowest as i8),
-        _mm512_set1_epi16(unfair as i16),
-    );
-    for (block, (draws, out)) in
-        draws.as_chunks::<64>().0.iter().zip(out.as_chunks_mut::<64>().0).enumerate()
-    {
-        let mut doubts = 0;
-        for (half, (draws, out)) in cast_slice(draws).iter().zip(cast_slice_mut(out)).enumerate() {
-            let draws = load(draws);
-            let rest = _mm512_mullo_epi16(draws, sides);
-            let faces = _mm512_or_si512(
-                high_halves_512(draws, sides),
-                _mm512_slli_epi16::<8>(high_halves_512(rest, sides)),
-            );
-            store(out, _mm512_add_epi8(faces, lowest));
-            doubts |= u64::from(_mm512_cmplt_epu16_mask(_mm512_mullo_epi16(rest, sides), unfair))
-                << (32 * half);
-        }
-        if doubts != 0 {
-            redo_each(doubts, out, 64 * block, &redo);
+pub fn count_equal_512<const N: usize>(bytes: &[[i8; 256]], first: i8) -> [u16; N] {
+    let values: [_; N] =
+        std::array::from_fn(|offset| _mm512_set1_epi8(first.wrapping_add(offset as i8)));
+    let (zero, one) = (_mm512_setzero_si512(), _mm512_set1_epi8(1));
+    // Two sums of each keep the additions independent.
+    let mut sums = [[zero; N]; 2];
+    for rows in cast_slice::<_, [[i8; 64]; 2]>(bytes) {
+        for (sums, row) in sums.iter_mut().zip(rows) {
+            for (sum, value) in sums.iter_mut().zip(values) {
+                *sum =
+                    _mm512_mask_add_epi8(*sum, _mm512_cmpeq_epi8_mask(load(row), value), *sum, one);
+            }
         }
     }
-}
-
-/// The AVX2 form of [`pairs_512`].
-#[target_feature(enable = "avx2")]
-pub fn pairs_256(
-    draws: &[u16],
-    out: &mut [u16],
-    sides: u16,
-    lowest: u8,
-    unfair: u16,
-    redo: impl Fn(usize) -> u16,
-) {
-    let (outcomes, least_fair) = (sides * sides, _mm256_set1_epi16(unfair as i16));
-    let (sides, lowest) = (_mm256_set1_epi16(sides as i16), _mm256_set1_epi8(lowest as i8));
-    for (block, (draws, out)) in
-        draws.as_chunks::<64>().0.iter().zip(out.as_chunks_mut::<64>().0).enumerate()
-    {
-        let mut least = least_fair;
-        for (draws, out) in draws.as_chunks::<16>().0.iter().zip(out.as_chunks_mut::<16>().0) {
-            let draws = cast(*draws);
-            let rest = _mm256_mullo_epi16(draws, sides);
-            let faces = _mm256_or_si256(
-                high_halves_256(draws, sides),
-                _mm256_slli_epi16::<8>(high_halves_256(rest, sides)),
-            );
-            *out = cast(_mm256_add_epi8(faces, lowest));
-            least = _mm256_min_epu16(least, _mm256_mullo_epi16(rest, sides));
-        }
-        if _mm256_movemask_epi8(_mm256_cmpeq_epi16(least, least_fair)) != -1 {
-            redo_each(unfair_draws(draws, outcomes, unfair), out, 64 * block, &redo);
-        }
-    }
-}
-
-/// A bit for each draw that is unfair.
-#[inline]
-#[target_feature(enable = "avx2")]
-fn unfair_draws(draws: &[u16; 64], outcomes: u16, unfair: u16) -> u64 {
-    let least_fair = _mm256_set1_epi16(unfair as i16);
-    let [a, b, c, d] = cast::<_, [__m256i; 4]>(*draws).map(|draws| {
-        let rests = _mm256_mullo_epi16(draws, _mm256_set1_epi16(outcomes as i16));
-        _mm256_cmpeq_epi16(_mm256_min_epu16(rests, least_fair), least_fair)
+    let all = (0..N).rev().fold(zero, |all, value| {
+        let sum = _mm512_sad_epu8(_mm512_add_epi8(sums[0][value], sums[1][value]), zero);
+        _mm512_or_si512(_mm512_slli_epi64::<16>(all), sum)
     });
-    // Packing interleaves the halves of its two vectors, and the permute puts them back in order.
-    let bits = |low, high| {
-        _mm256_movemask_epi8(_mm256_permute4x64_epi64::<0b11_01_10_00>(_mm256_packs_epi16(
-            low, high,
-        ))) as u32
-    };
-    !(u64::from(bits(a, b)) | u64::from(bits(c, d)) << 32)
-}
-
-#[cold]
-#[inline(never)]
-fn redo_each(mut offsets: u64, out: &mut [u16; 64], start: usize, redo: &impl Fn(usize) -> u16) {
-    while offsets != 0 {
-        let offset = offsets.trailing_zeros() as usize;
-        out[offset] = redo(start + offset);
-        offsets &= offsets - 1;
-    }
-}
-
-#[target_feature(enable = "avx512f,avx512bw")]
-pub fn count_equal_512(bytes: &[i8], value: i8) -> u64 {
-    let (value, one) = (_mm512_set1_epi8(value), _mm512_set1_epi8(1));
-    // A batch has too few rows to overflow a byte. Several sums keep the additions independent.
-    let mut sums = [_mm512_setzero_si512(); 4];
-    for rows in bytes.as_chunks::<64>().0.as_chunks::<4>().0 {
-        for (sum, row) in sums.iter_mut().zip(rows) {
-            *sum = _mm512_mask_add_epi8(*sum, _mm512_cmpeq_epi8_mask(load(row), value), *sum, one);
-        }
-    }
-    let sum = _mm512_add_epi8(_mm512_add_epi8(sums[0], sums[1]), _mm512_add_epi8(sums[2], sums[3]));
-    _mm512_reduce_add_epi64(_mm512_sad_epu8(sum, _mm512_setzero_si512())) as u64
+    let all = _mm512_reduce_add_epi64(all);
+    std::array::from_fn(|value| (all >> (16 * value)) as u16)
 }
 
 #[target_feature(enable = "avx2")]
-pub fn count_equal_256(bytes: &[i8], value: i8) -> u64 {
-    let (value, mut sums) = (_mm256_set1_epi8(value), [_mm256_setzero_si256(); 4]);
-    for rows in bytes.as_chunks::<32>().0.as_chunks::<4>().0 {
-        for (sum, row) in sums.iter_mut().zip(rows) {
-            *sum = _mm256_sub_epi8(*sum, _mm256_cmpeq_epi8(cast(*row), value));
+pub fn count_equal_256<const N: usize>(bytes: &[[i8; 256]], first: i8) -> [u16; N] {
+    let values: [_; N] =
+        std::array::from_fn(|offset| _mm256_set1_epi8(first.wrapping_add(offset as i8)));
+    let zero = _mm256_setzero_si256();
+    let mut sums = [[zero; N]; 2];
+    for rows in cast_slice::<_, [[i8; 32]; 2]>(bytes) {
+        for (sums, row) in sums.iter_mut().zip(rows) {
+            for (sum, value) in sums.iter_mut().zip(values) {
+                *sum = _mm256_sub_epi8(*sum, _mm256_cmpeq_epi8(cast(*row), value));
+            }
         }
     }
-    let sum = _mm256_add_epi8(_mm256_add_epi8(sums[0], sums[1]), _mm256_add_epi8(sums[2], sums[3]));
-    cast::<_, [u64; 4]>(_mm256_sad_epu8(sum, _mm256_setzero_si256())).into_iter().sum()
+    let all = (0..N).rev().fold(zero, |all, value| {
+        let sum = _mm256_sad_epu8(_mm256_add_epi8(sums[0][value], sums[1][value]), zero);
+        _mm256_or_si256(_mm256_slli_epi64::<16>(all), sum)
+    });
+    let all: u64 = cast::<_, [u64; 4]>(all).into_iter().sum();
+    std::array::from_fn(|value| (all >> (16 * value)) as u16)
 }
 
 #[target_feature(enable = "avx512f,avx512bw,avx512vbmi")]
@@ -201,5 +95,121 @@ pub fn look_up_256(table: &ByteTable, out: &mut [i8], indices: &[i8]) {
             }
         }
         *out = cast(values);
+    }
+}
+
+#[target_feature(enable = "avx512f,avx512bw,popcnt")]
+pub fn to_bits_512(a: &[i8], b: &[i8], bits: &mut [u64]) -> usize {
+    let mut count = 0;
+    for ((word, a), b) in bits.iter_mut().zip(a.as_chunks().0).zip(b.as_chunks().0) {
+        *word = _mm512_test_epi8_mask(load(a), load(b));
+        count += word.count_ones() as usize;
+    }
+    count
+}
+
+#[target_feature(enable = "avx2,popcnt")]
+pub fn to_bits_256(a: &[i8], b: &[i8], bits: &mut [u64]) -> usize {
+    let ([a, b], mut count) = ([a, b].map(|mask| mask.as_chunks::<32>().0), 0);
+    for ((word, a), b) in cast_slice_mut::<_, u32>(bits).iter_mut().zip(a).zip(b) {
+        let both = _mm256_and_si256(cast(*a), cast(*b));
+        *word = _mm256_movemask_epi8(_mm256_slli_epi16::<7>(both)) as u32;
+        count += word.count_ones() as usize;
+    }
+    count
+}
+
+/// Each vector of `T` as its part of a word of bits.
+#[inline(always)]
+fn parts<T>(word: u64) -> impl Iterator<Item = u64> {
+    let lanes = 64 / size_of::<T>();
+    (0..size_of::<T>()).map(move |part| (word >> (part * lanes)) & (u64::MAX >> (64 - lanes)))
+}
+
+#[target_feature(enable = "avx512f,avx512bw,avx512vbmi2,popcnt")]
+pub fn compress_512<T: Pod>(bits: &[u64], whole: &[T], packed: &mut [T]) {
+    let (packed, mut end) = (cast_slice_mut::<_, i8>(packed), 0);
+    for (word, vectors) in bits.iter().zip(cast_slice(whole).chunks_exact(size_of::<T>())) {
+        for (bits, vector) in parts::<T>(*word).zip(vectors) {
+            let vector = load(vector);
+            let chosen = match size_of::<T>() {
+                1 => _mm512_mask_compress_epi8(vector, bits, vector),
+                2 => _mm512_mask_compress_epi16(vector, bits as u32, vector),
+                4 => _mm512_mask_compress_epi32(vector, bits as u16, vector),
+                _ => _mm512_mask_compress_epi64(vector, bits as u8, vector),
+            };
+            store(packed[end..].first_chunk_mut().expect("it has slack"), chosen);
+            end += bits.count_ones() as usize * size_of::<T>();
+        }
+    }
+}
+
+#[target_feature(enable = "avx512f,avx512bw,avx512vbmi2,popcnt")]
+pub fn expand_512<T: Pod>(bits: &[u64], packed: &[T], whole: &mut [T]) {
+    let (packed, mut end) = (cast_slice::<_, i8>(packed), 0);
+    for (word, vectors) in bits.iter().zip(cast_slice_mut(whole).chunks_exact_mut(size_of::<T>())) {
+        for (bits, vector) in parts::<T>(*word).zip(vectors) {
+            let (old, new) =
+                (load(vector), load(packed[end..].first_chunk().expect("it has slack")));
+            let merged = match size_of::<T>() {
+                1 => _mm512_mask_expand_epi8(old, bits, new),
+                2 => _mm512_mask_expand_epi16(old, bits as u32, new),
+                4 => _mm512_mask_expand_epi32(old, bits as u16, new),
+                _ => _mm512_mask_expand_epi64(old, bits as u8, new),
+            };
+            store(vector, merged);
+            end += bits.count_ones() as usize * size_of::<T>();
+        }
+    }
+}
+
+/// The lanes of `new` in this order, and that of `old` where the order has its top bit set.
+#[inline]
+#[target_feature(enable = "avx2")]
+fn shuffled<T: Pod>(new: &[T; 8], order: [u8; 8], old: Option<&[T; 8]>) -> [T; 8] {
+    let half = |bytes: u64| _mm_cvtsi64_si128(bytes as i64);
+    let control = half(cast(order));
+    match size_of::<T>() {
+        1 => {
+            let moved = _mm_shuffle_epi8(half(cast(*new)), control);
+            cast(_mm_cvtsi128_si64(
+                old.map_or(moved, |old| _mm_blendv_epi8(moved, half(cast(*old)), control)),
+            ))
+        }
+        2 => {
+            let twice = _mm_unpacklo_epi8(control, control);
+            let bytes = _mm_or_si128(_mm_add_epi8(twice, twice), _mm_set1_epi16(0x0100));
+            let moved = _mm_shuffle_epi8(cast(*new), bytes);
+            cast(old.map_or(moved, |old| _mm_blendv_epi8(moved, cast(*old), twice)))
+        }
+        4 => {
+            let control = _mm256_cvtepi8_epi32(control);
+            let moved = _mm256_permutevar8x32_epi32(cast(*new), control);
+            cast(old.map_or(moved, |old| _mm256_blendv_epi8(moved, cast(*old), control)))
+        }
+        _ => std::array::from_fn(|lane| {
+            *old.map(|old| &old[lane])
+                .filter(|_| order[lane] > 7)
+                .unwrap_or(&new[usize::from(order[lane] % 8)])
+        }),
+    }
+}
+
+#[target_feature(enable = "avx2,popcnt")]
+pub fn compress_256<T: Pod>(bits: &[u64], whole: &[T], packed: &mut [T]) {
+    let mut end = 0;
+    for (byte, lanes) in cast_slice::<_, u8>(bits).iter().zip(whole.as_chunks().0) {
+        packed[end..end + 8].copy_from_slice(&shuffled(lanes, POSITIONS[usize::from(*byte)], None));
+        end += byte.count_ones() as usize;
+    }
+}
+
+#[target_feature(enable = "avx2,popcnt")]
+pub fn expand_256<T: Pod>(bits: &[u64], packed: &[T], whole: &mut [T]) {
+    let mut end = 0;
+    for (byte, lanes) in cast_slice::<_, u8>(bits).iter().zip(whole.as_chunks_mut().0) {
+        let new = packed[end..end + 8].as_array().expect("it has eight");
+        *lanes = shuffled(new, RANKS[usize::from(*byte)], Some(lanes));
+        end += byte.count_ones() as usize;
     }
 }

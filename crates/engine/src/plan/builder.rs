@@ -90,7 +90,15 @@ pub struct Checkpoint {
 
 impl Builder {
     pub fn new() -> Self {
-        Self { steps: Vec::with_capacity(32), registers: Vec::with_capacity(32), ..Self::default() }
+        const ROOM: usize = 24;
+        Self {
+            steps: Vec::with_capacity(ROOM),
+            registers: Vec::with_capacity(ROOM),
+            narrowed: Vec::with_capacity(ROOM),
+            computed: FxHashMap::with_capacity_and_hasher(ROOM, Default::default()),
+            computed_order: Vec::with_capacity(ROOM),
+            ..Self::default()
+        }
     }
 
     pub fn checkpoint(&self) -> Checkpoint {
@@ -118,6 +126,11 @@ impl Builder {
         self.steps.truncate(checkpoint.steps);
         self.registers.truncate(checkpoint.registers);
         self.origins.truncate(checkpoint.registers);
+        self.forget_masks(checkpoint);
+    }
+
+    /// Those that were computed since the checkpoint.
+    pub fn forget_masks(&mut self, checkpoint: Checkpoint) {
         for guard in &mut self.guards {
             guard.mask = guard
                 .mask

@@ -2,10 +2,13 @@
 
 use rustc_hash::FxHashMap;
 
+use super::prune::drop_dead_steps;
 use super::steps::{Loop, Op, Operand, Plan, PoolResult, Reg, Step};
 
 /// A `false` proves nothing: different steps can still come to the same.
-pub fn are_equivalent(a: &Plan, b: &Plan) -> bool {
+pub fn are_equivalent(a: Plan, b: Plan) -> bool {
+    let [mut a, mut b] = [a, b].map(Plan::without_branches);
+    [&mut a, &mut b].into_iter().for_each(drop_dead_steps);
     let mut renaming = Renaming::default();
     renaming.steps(&a.steps, &b.steps)
         && all_pairs(&a.records, &b.records, |a, b| {

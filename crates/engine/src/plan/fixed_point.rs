@@ -70,14 +70,45 @@ impl<'r> Planner<'r> {
                 self.check(Int::ZERO, || Fault::TooManyPasses, &[]);
                 return Ok(());
             }
+            if is_fixed_point
+                && !hurry
+                && let Some(most_passes) = self.tighter_bound(rolled, &variables, &pass.effects)
+            {
+                self.builder.undo(checkpoint);
+                return self.plan_loop(&RolledLoop { most_passes, ..*rolled });
+            }
             if is_fixed_point {
-                self.builder.steps.push(Step::Loop(Loop { live, ..pass.step }.into()));
+                let mut step = Loop { live, ..pass.step };
+                if self.pools == Pools::Rolled {
+                    step.cost = self.builder.cost_of_pass(&step);
+                }
+                self.builder.steps.push(Step::Loop(step.into()));
                 self.has_open_list |= pass.results.iter().any(|(_, value)| holds_open_list(value));
                 self.slots.assign_all(pass.results);
                 return Ok(());
             }
             self.builder.undo(checkpoint);
         }
+    }
+
+    /// The most passes of a loop such as `while turn < 10`, if the kernel's columns can then be narrower.
+    fn tighter_bound(
+        &self,
+        rolled: &RolledLoop<'_, 'r>,
+        variables: &[LoopVariable],
+        effects: &[Vec<PassEffect>],
+    ) -> Option<u64> {
+        let parts = || {
+            variables
+                .iter()
+                .zip(effects)
+                .flat_map(|(it, effects)| it.invariants.iter().zip(effects))
+        };
+        let has_wide_part = parts().any(|(invariant, _)| invariant.range.bytes() > 2);
+        let counters = parts().filter(|(_, effect)| effect.counts_down);
+        let most = counters.map(|(invariant, _)| invariant.range.size() - 1).min()?;
+        (self.pools == Pools::Rolled && rolled.most_passes == u64::MAX && has_wide_part)
+            .then_some(most)
     }
 
     fn plan_pass(
@@ -145,6 +176,7 @@ impl<'r> Planner<'r> {
             carried,
             stride,
             weight,
+            cost: None,
             span: span.clone(),
         };
         Ok(PlannedPass { step, effects, results })

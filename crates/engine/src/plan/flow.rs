@@ -2,9 +2,9 @@
 
 use rustc_hash::FxHashSet;
 
-use super::Planner;
 use super::builder::{Guard, Int};
 use super::values::{Scaled, Symbolic};
+use super::{Planner, Pools};
 use oddsmith_language::rule::code::Slot;
 use oddsmith_model::Result;
 
@@ -94,6 +94,15 @@ struct Arm {
     changes: Changes,
 }
 
+impl Arm {
+    fn varying_numbers(&self) -> usize {
+        let values = self.changes.iter().map(|(_, value)| value).chain([&self.value]);
+        let registers =
+            values.flat_map(Symbolic::all_numbers).filter_map(|it| it.int.operand.reg());
+        registers.collect::<FxHashSet<_>>().len()
+    }
+}
+
 impl Planner<'_> {
     /// The value with its ranges as narrow as this path makes them, to be kept once the path is
     /// left.
@@ -146,11 +155,15 @@ impl Planner<'_> {
         build: impl FnOnce(&mut Self) -> Result<Symbolic>,
     ) -> Result<Arm> {
         self.guarded(condition, holds, |planner| {
-            let checkpoint = planner.slots.checkpoint();
+            let (start, checkpoint) = (planner.builder.checkpoint(), planner.slots.checkpoint());
             let value = build(planner)?;
             let changes = planner.slots.roll_back(checkpoint).into_iter();
             let changes = changes.map(|(slot, value)| (slot, planner.refined(&value)));
-            Ok(Arm { changes: changes.collect(), value: planner.refined(&value) })
+            let arm = Arm { changes: changes.collect(), value: planner.refined(&value) };
+            if planner.pools == Pools::Rolled {
+                planner.builder.set_apart(start, || arm.varying_numbers());
+            }
+            Ok(arm)
         })
     }
 

@@ -76,7 +76,7 @@ impl<'r> Planner<'r> {
     pub(super) fn ends_of(&mut self, runs: &[Run], len: Int) -> Vec<Int> {
         let mut end = Int::ZERO;
         let add = |run: &Run| {
-            end = self.builder.binary(Binary::Add, end, run.count).within(up_to(len.range.high));
+            end = self.add_counts(end, run.count).within(up_to(len.range.high));
             end
         };
         runs.iter().map(add).collect()
@@ -243,7 +243,7 @@ impl<'r> Planner<'r> {
     /// The sum of counts that cannot come to more than `len`.
     pub(super) fn total_count(&mut self, counts: impl IntoIterator<Item = Int>, len: Int) -> Int {
         counts.into_iter().fold(Int::ZERO, |total, count| {
-            self.builder.binary(Binary::Add, total, count).within(up_to(len.range.high))
+            self.add_counts(total, count).within(up_to(len.range.high))
         })
     }
 }

@@ -7,6 +7,7 @@ use super::builder::{HURRY_AFTER, Int};
 use super::lower::not_fixed;
 use super::range::Range;
 use super::reach::FEW_PASSES;
+use super::steps::Step;
 use super::values::Symbolic;
 use super::{Planner, Pools};
 use oddsmith_language::rule::Fault;
@@ -129,8 +130,9 @@ impl<'r> Planner<'r> {
     ) -> Result<bool> {
         let (checkpoint, slots, passes_before) =
             (self.builder.checkpoint(), self.slots.checkpoint(), self.unrolled_passes);
-        let mut too_long = false;
+        let (mut too_long, mut steps) = (false, 0);
         for pass in 0..most {
+            let earlier = self.builder.steps.len();
             let index = self.checked(Binary::Add, first, Int::constant(pass as i64));
             let reached = self.reaches(shape, index, last);
             self.unrolled_passes +=
@@ -138,7 +140,8 @@ impl<'r> Planner<'r> {
             self.in_pass(pass, |planner| {
                 planner.branch_if(reached, |planner| body(planner, index))
             })?;
-            too_long = most > 1 && self.builder.steps.len() - checkpoint.steps > UNROLLED_STEPS;
+            steps += length(&self.builder.steps[earlier..]);
+            too_long = most > 1 && steps > UNROLLED_STEPS;
             if too_long {
                 break;
             }
@@ -200,4 +203,9 @@ impl<'r> Planner<'r> {
             self.builder.work = work;
         }
     }
+}
+
+/// With those in branches.
+fn length(steps: &[Step]) -> usize {
+    steps.iter().map(|step| if let Step::Branch(it) = step { length(&it.steps) } else { 1 }).sum()
 }

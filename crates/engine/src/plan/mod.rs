@@ -7,17 +7,20 @@
 //! Branches are if-converted: both sides are computed, and a `Select` takes one. If a trial does
 //! not take a side, that side's registers hold junk: don't-care values, which may lie outside
 //! their ranges. So every step must be harmless on junk, and each check says where it counts.
+//! A costly side is also marked as a `Branch`, which the kernel may run on just the trials that take it.
 
 mod binary;
 mod builder;
 mod building;
 mod cards;
 mod comprehension;
+mod costs;
 mod dice;
 mod equivalence;
 mod facts;
 mod fixed_point;
 mod flow;
+mod fusion;
 mod invariant;
 mod kinds;
 mod layout;
@@ -37,6 +40,8 @@ mod reach;
 mod shuffles;
 mod steps;
 mod tables;
+mod tabulation;
+mod tallies;
 mod values;
 mod whole;
 
@@ -109,6 +114,7 @@ pub struct Planner<'r> {
     records: Vec<Record>,
     pairs: Vec<RecordPair>,
     has_open_list: bool,
+    trial_bytes: u64,
     shuffles: shuffles::Shuffles,
 }
 
@@ -138,9 +144,11 @@ impl<'r> Planner<'r> {
             records: Vec::new(),
             pairs: Vec::new(),
             has_open_list: false,
+            trial_bytes: 0,
             shuffles: shuffles::Shuffles::of(rule, pools),
         };
         planner.trial(rule, cell)?;
+        planner.trial_bytes = planner.builder.registers.iter().map(|it| it.range.bytes()).sum();
         Ok(planner)
     }
 
@@ -222,10 +230,11 @@ impl<'r> Planner<'r> {
     }
 
     pub fn finish(self) -> Plan {
-        let Self { builder, records, pairs, labels, has_open_list, .. } = self;
+        let Self { builder, records, pairs, labels, has_open_list, trial_bytes, .. } = self;
         let ranges = builder.registers.iter().map(|register| register.range).collect();
         let (steps, origins) = (builder.steps, builder.origins);
-        let mut plan = Plan { steps, ranges, records, pairs, labels, has_open_list, origins };
+        let mut plan =
+            Plan { steps, ranges, records, pairs, labels, has_open_list, trial_bytes, origins };
         prune::drop_dead_steps(&mut plan);
         plan
     }

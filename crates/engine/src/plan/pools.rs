@@ -12,15 +12,15 @@ use oddsmith_language::rule::Fault;
 use oddsmith_language::rule::code::{self, Aggregate, Operator, Selection, StreamKey};
 use oddsmith_model::{Result, Span, limits};
 
-const UNROLL_POOL: u64 = 16;
+pub(super) const UNROLL_POOL: u64 = 16;
 /// A list of exploding dice has room for all rolls likelier than this. A longer one is an error.
 const NEGLIGIBLE: f64 = 1e-30;
 
 /// A dice term with its parts evaluated.
-struct DiceTerm<'r> {
-    count: Int,
-    die: Die<'r>,
-    selection: Option<Selection<Int>>,
+pub(super) struct DiceTerm<'r> {
+    pub count: Int,
+    pub die: Die<'r>,
+    pub selection: Option<Selection<Int>>,
     aggregate: Aggregate<Scaled>,
 }
 
@@ -45,6 +45,12 @@ impl<'r> Planner<'r> {
             && let Some(parts) = term.die.exploding_parts()
         {
             return self.exploding_pool(&term, parts);
+        }
+        if !self.is_for_solver()
+            && is_ranked
+            && let Some(kept) = self.unsorted_pool(&term, self.unordered.has_list(dice.list))?
+        {
+            return Ok(self.aggregated(&term, kept));
         }
         if self.is_tallied(&term)? {
             return self.tallied_pool(&term);
@@ -111,7 +117,11 @@ impl<'r> Planner<'r> {
         Ok(self.slots.scalar(total))
     }
 
-    fn roll_all(&mut self, term: &DiceTerm<'r>, take: &dyn Fn(&mut Self, Scaled)) -> Result<()> {
+    pub(super) fn roll_all(
+        &mut self,
+        term: &DiceTerm<'r>,
+        take: &dyn Fn(&mut Self, Scaled),
+    ) -> Result<()> {
         if term.count == Int::ONE {
             return self.in_pass(0, |planner| planner.roll_into(&term.die, take));
         }
@@ -120,7 +130,7 @@ impl<'r> Planner<'r> {
     }
 
     /// How many dice of `rolled` are kept, and whether they are the highest.
-    fn kept(&mut self, term: &DiceTerm<'r>, rolled: Int) -> (Int, bool) {
+    pub(super) fn kept(&mut self, term: &DiceTerm<'r>, rolled: Int) -> (Int, bool) {
         let Some(Selection { keep, highest, count }) = term.selection else {
             return (rolled, true);
         };
@@ -199,14 +209,14 @@ impl<'r> Planner<'r> {
     }
 
     /// One die of a pool that does not grow. Of one that does, any of its dice.
-    fn single_die(&mut self, die: &Die<'r>) -> Result<Scaled> {
+    pub(super) fn single_die(&mut self, die: &Die<'r>) -> Result<Scaled> {
         let face = self.slots.temporary(Symbolic::NOTHING);
         self.roll_into(die, &|planner, die| planner.slots.assign(face, Symbolic::Scalar(die)))?;
         Ok(self.slots.scalar(face))
     }
 
     /// Only its range is of use.
-    fn any_face(&mut self, die: &Die<'r>) -> Result<Scaled> {
+    pub(super) fn any_face(&mut self, die: &Die<'r>) -> Result<Scaled> {
         let checkpoint = self.builder.checkpoint();
         let face = self.single_die(die)?;
         self.builder.undo(checkpoint);
@@ -271,7 +281,7 @@ impl<'r> Planner<'r> {
 }
 
 /// How many dice a list of the whole pool needs room for.
-fn most_dice(term: &DiceTerm<'_>) -> usize {
+pub(super) fn most_dice(term: &DiceTerm<'_>) -> usize {
     let dice = term.count.range.high as usize;
     let mut extra = 0;
     if term.die.adds_dice() {

@@ -16,7 +16,10 @@ pub fn needed_for(plan: &Plan, operands: impl IntoIterator<Item = Operand>) -> V
         liveness.grew = false;
         liveness.trace(&plan.steps);
         if !liveness.grew
-            || !plan.steps.iter().any(|step| matches!(step, Step::Loop(_) | Step::Pool(_)))
+            || !plan
+                .steps
+                .iter()
+                .any(|step| step.inner().next().is_some() || matches!(step, Step::Loop(_)))
         {
             break;
         }
@@ -39,6 +42,7 @@ impl Liveness {
     fn keeps(&self, step: &Step) -> bool {
         match step {
             Step::Set(reg, _) => self.needed[reg.index()],
+            Step::Branch(branch) => branch.steps.iter().any(|step| self.keeps(step)),
             _ => step.can_fail() || step.results().iter().any(|reg| self.needed[reg.index()]),
         }
     }
@@ -59,6 +63,10 @@ impl Liveness {
                     self.trace(&inner.body);
                     self.trace(&inner.head);
                 }
+                Step::Branch(branch) => {
+                    self.add([branch.live]);
+                    self.trace(&branch.steps);
+                }
                 Step::Pool(pool) => {
                     self.add(pool.operands().into_iter().chain([pool.face]));
                     self.trace(&pool.die);
@@ -78,6 +86,7 @@ impl Liveness {
                     self.sweep(&mut inner.head);
                     self.sweep(&mut inner.body);
                 }
+                Step::Branch(branch) => self.sweep(&mut branch.steps),
                 Step::Pool(pool) => {
                     if let PoolResult::Sorted(ranking) = &mut pool.result {
                         self.sweep_ranking(ranking);

@@ -41,6 +41,16 @@ impl Range {
         self.high.abs_diff(self.low).saturating_add(1)
     }
 
+    /// The size of the narrowest integers that hold it.
+    pub fn bytes(self) -> u64 {
+        match self.high.max(!self.low) {
+            ..=0x7f => 1,
+            0x80..=0x7fff => 2,
+            0x8000..=0x7fff_ffff => 4,
+            _ => 8,
+        }
+    }
+
     pub fn covers(self, other: Self) -> bool {
         self.low <= other.low && other.high <= self.high
     }

@@ -22,7 +22,7 @@ impl Plan {
     /// Sets each record's reach: what a few passes can give, and what takes more passes but does
     /// not grow with them.
     pub fn narrow_reach(&mut self, plan: &dyn Fn(Pools) -> Result<Self>) {
-        let has_loop = self.steps.iter().any(|step| matches!(step, Step::Loop(_)));
+        let has_loop = self.has_step(|step| matches!(step, Step::Loop(_)));
         let wide = if self.has_open_list { limits::LIST_LENGTH as u64 } else { WIDE };
         if !has_loop || self.records.iter().all(|it| it.range.size() < wide || it.list.is_some()) {
             return;

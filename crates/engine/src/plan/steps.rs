@@ -23,6 +23,8 @@ pub struct Plan {
     pub labels: Vec<Arc<str>>,
     /// A loop carries a list for whose length only the limit is known.
     pub has_open_list: bool,
+    /// The size of all the registers of the rule's own steps, whatever is recorded.
+    pub trial_bytes: u64,
     /// Where the registers come from. Only the solver's plans have them.
     pub origins: Origins,
 }
@@ -65,6 +67,7 @@ pub enum Step {
     Set(Reg, Op),
     Check(Box<RuntimeCheck>),
     Loop(Box<Loop>),
+    Branch(Box<Branch>),
     Pool(Box<Pool>),
     Deal(Box<Deal>),
     Sort(Box<Sort>),
@@ -81,6 +84,14 @@ pub enum Op {
         first: i64,
         values: Arc<[i64]>,
     },
+    /// Numbers the pairs of values of two registers from 0, each within its range. It is only made
+    /// for the kernel's tables.
+    Index([Reg; 2]),
+    /// `base`, and 1 more if the tests hold. It too is only made for the kernel.
+    Count {
+        base: Operand,
+        tests: [Option<ByteTest>; 2],
+    },
     /// From 1 to `sides`.
     Roll {
         sides: Operand,
@@ -92,6 +103,14 @@ pub enum Op {
         of: Operand,
         key: StreamKey,
     },
+}
+
+/// Whether a byte is `first` or one of so many `more` after it, going round from 127 to -128.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct ByteTest<Byte = Reg> {
+    pub reg: Byte,
+    pub first: i8,
+    pub more: u8,
 }
 
 /// A fault in any trial that is still in the innermost loop, has `live` and lacks `ok`.
@@ -127,7 +146,31 @@ pub struct Loop {
     pub stride: u64,
     /// What each pass counts towards the limit on passes.
     pub weight: u64,
+    /// That of a pass, in the kernel's plans, unless all trials keep in step throughout.
+    pub cost: Option<Cost>,
     pub span: Span,
+}
+
+/// Steps that only the trials with `live` need. For the others, its registers hold junk after it.
+/// Only the kernel's plans have these.
+#[derive(Debug, Clone)]
+pub struct Branch {
+    pub live: Operand,
+    pub steps: Vec<Step>,
+    pub cost: Cost,
+}
+
+/// What some steps take of the kernel, for each trial.
+#[derive(Debug, Clone, Copy)]
+pub struct Cost {
+    /// In additions of bytes.
+    pub work: u64,
+    /// The values that they share with the steps around them.
+    pub columns: u64,
+}
+
+impl Cost {
+    pub const MOST_WORK: u64 = 1 << 24;
 }
 
 /// A register that changes from pass to pass, and keeps its last value after the loop.
@@ -208,6 +251,30 @@ impl Plan {
         found
     }
 
+    /// The same plan with each branch's steps in its place.
+    #[must_use]
+    pub fn without_branches(mut self) -> Self {
+        fn flatten(steps: &mut Vec<Step>) {
+            for mut step in std::mem::take(steps) {
+                step.blocks_mut().into_iter().for_each(flatten);
+                match step {
+                    Step::Branch(branch) => steps.extend(branch.steps),
+                    step => steps.push(step),
+                }
+            }
+        }
+        flatten(&mut self.steps);
+        self
+    }
+
+    /// How often each register is read.
+    pub(crate) fn reads(&self) -> Vec<u32> {
+        let mut reads = vec![0; self.ranges.len()];
+        self.live_out().filter_map(Operand::reg).for_each(|reg| reads[reg.index()] += 1);
+        self.steps.iter().for_each(|step| step.for_each_read(&mut |reg| reads[reg.index()] += 1));
+        reads
+    }
+
     /// The operands that are read once all steps have run.
     pub(crate) fn live_out(&self) -> impl Iterator<Item = Operand> {
         let recorded = self.records.iter().flat_map(|record| [record.value, record.when]);
@@ -242,12 +309,17 @@ impl Op {
         let (operands, count) = match *self {
             Self::Select(condition, a, b) => ([condition, a, b], 3),
             Self::Binary(_, a, b) | Self::Happens { hits: a, of: b, .. } => ([a, b, b], 2),
+            Self::Count { base, tests } => {
+                let [a, b] = tests.map(|test| test.map_or(base, |test| Operand::Reg(test.reg)));
+                ([base, a, b], 1 + tests.iter().flatten().count())
+            }
+            Self::Index([a, b]) => ([a, b, b].map(Operand::Reg), 2),
             Self::Lookup { index: a, .. } | Self::Roll { sides: a, .. } => ([a; 3], 1),
         };
         operands.into_iter().take(count)
     }
 
-    /// Unless it is rolled.
+    /// Unless it takes more than its operands.
     pub(crate) fn value(&self, read: impl Fn(Operand) -> i64) -> Option<i64> {
         match *self {
             Self::Binary(binary, a, b) => Some(binary.apply(read(a), read(b))),
@@ -256,7 +328,7 @@ impl Op {
                 let offset = usize::try_from(read(index).wrapping_sub(first)).ok();
                 Some(offset.and_then(|offset| values.get(offset)).copied().unwrap_or(0))
             }
-            Self::Roll { .. } | Self::Happens { .. } => None,
+            Self::Index(_) | Self::Count { .. } | Self::Roll { .. } | Self::Happens { .. } => None,
         }
     }
 }
@@ -323,6 +395,7 @@ impl Step {
                     inner.carried.iter().flat_map(|carried| [carried.first, carried.next]);
                 carried.chain([inner.live, inner.condition]).collect()
             }
+            Self::Branch(branch) => vec![branch.live],
             Self::Pool(pool) => [pool.operands(), vec![pool.face]].concat(),
             Self::Deal(deal) => deal.operands().collect(),
             Self::Sort(sort) => sort.items.clone(),
@@ -341,6 +414,7 @@ impl Step {
     pub(crate) fn blocks_mut(&mut self) -> Vec<&mut Vec<Self>> {
         match self {
             Self::Loop(inner) => vec![&mut inner.head, &mut inner.body],
+            Self::Branch(branch) => vec![&mut branch.steps],
             Self::Pool(pool) => vec![&mut pool.die],
             _ => Vec::new(),
         }
@@ -350,6 +424,7 @@ impl Step {
     pub fn inner(&self) -> impl DoubleEndedIterator<Item = &Self> {
         let [first, second]: [&[Self]; 2] = match self {
             Self::Loop(inner) => [&inner.head, &inner.body],
+            Self::Branch(branch) => [&branch.steps, &[]],
             Self::Pool(pool) => [&pool.die, &[]],
             _ => [&[], &[]],
         };
@@ -364,14 +439,36 @@ impl Step {
 
     /// The registers that it reads without setting them itself, in order.
     pub fn inputs(&self) -> Vec<Reg> {
-        let (mut own, mut read) = (FxHashSet::default(), Vec::new());
-        if matches!(self, Self::Loop(_) | Self::Pool(_)) {
-            self.for_each(&mut |step| own.extend(step.results()));
+        match self {
+            Self::Set(..) | Self::Check(_) => Self::read_apart_from([self], &FxHashSet::default()),
+            _ => Self::inputs_of([self]),
         }
-        self.for_each_read(&mut |reg| read.extend((!own.contains(&reg)).then_some(reg)));
+    }
+
+    pub fn inputs_of<'s>(steps: impl IntoIterator<Item = &'s Self> + Clone) -> Vec<Reg> {
+        let mut own = FxHashSet::default();
+        for step in steps.clone() {
+            step.for_each(&mut |step| own.extend(step.results()));
+        }
+        Self::read_apart_from(steps, &own)
+    }
+
+    fn read_apart_from<'s>(
+        steps: impl IntoIterator<Item = &'s Self>,
+        own: &FxHashSet<Reg>,
+    ) -> Vec<Reg> {
+        let mut read = Vec::new();
+        for step in steps {
+            step.for_each_read(&mut |reg| read.extend((!own.contains(&reg)).then_some(reg)));
+        }
         read.sort_unstable();
         read.dedup();
         read
+    }
+
+    /// Whether some trials may have more of it to run than others.
+    pub fn parts_trials(&self) -> bool {
+        matches!(self, Self::Branch(_)) || matches!(self, Self::Loop(inner) if inner.cost.is_some())
     }
 
     pub fn has_endless_loop(&self) -> bool {
@@ -379,11 +476,11 @@ impl Step {
             || self.inner().any(Self::has_endless_loop)
     }
 
-    /// The registers that it leaves for later steps.
+    /// The registers that it leaves for later steps. Those of a branch are its own steps'.
     pub fn results(&self) -> Vec<Reg> {
         match self {
             Self::Set(reg, _) => vec![*reg],
-            Self::Check(_) => Vec::new(),
+            Self::Check(_) | Self::Branch(_) => Vec::new(),
             Self::Loop(inner) => inner.carried.iter().map(|carried| carried.reg).collect(),
             Self::Pool(pool) => pool.results(),
             Self::Deal(deal) => deal.taken.iter().map(|(_, reg)| *reg).chain(deal.kind).collect(),

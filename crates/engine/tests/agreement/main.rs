@@ -3,6 +3,7 @@
 mod brute_force;
 mod figures;
 mod mechanics;
+mod packing;
 mod pairing;
 mod random_rule;
 mod random_rules;

@@ -12,7 +12,7 @@ use super::random_rule::Writer;
 use oddsmith_engine::Findings;
 use oddsmith_engine::exact::{self, Budget, Failure};
 use oddsmith_engine::kernel::{InstructionSet, Machine, Pairing, Program};
-use oddsmith_engine::plan::{Plan, Pools, Record, plan_outputs};
+use oddsmith_engine::plan::{Plan, Planner, Pools, Record, plan_outputs};
 use oddsmith_engine::stats::agreement;
 use oddsmith_language::rule::Rule;
 use oddsmith_language::trace::{SeededDice, Trial};
@@ -21,7 +21,7 @@ use oddsmith_model::{
     Distribution, Error, ErrorCode, Estimate, Fraction, Outcome, Result, Value, View,
 };
 
-const KERNEL_TRIALS: u64 = 8_001;
+const KERNEL_TRIALS: u64 = 9_001;
 const TRACED_TRIALS: u64 = 500;
 
 /// How far the comparison of a rule got.
@@ -54,15 +54,18 @@ fn solve(rule: &Rule, plan: &dyn Fn(Pools) -> Result<Plan>) -> Result<Option<Vec
 
 type ValueCounts = Vec<BTreeMap<Value, u64>>;
 
+/// Without an instruction set, its steps are run as they were planned.
 fn simulate(
     rule: &Rule,
     cell: &[Value],
-    set: InstructionSet,
+    set: Option<InstructionSet>,
     pairing: Pairing,
     seed: u64,
 ) -> Result<ValueCounts> {
     let plan = plan_outputs(rule, cell, Pools::Rolled)?;
-    let program = Program::compile(&plan, pairing)?;
+    let (set, trials) =
+        (set.map_or_else(InstructionSet::from_environment, Ok)?, set.map_or(0, |_| u64::MAX));
+    let program = Program::for_trials(&plan, pairing, set, trials)?;
     let mut machine = Machine::new(&program, set, seed);
     machine.run_chunk(0, KERNEL_TRIALS)?;
     let findings = Findings::of(Some((plan, machine.into_tallies())), None);
@@ -72,6 +75,22 @@ fn simulate(
             found.outcomes.into_iter().map(|outcome| (outcome.value, outcome.count)).collect()
         })
         .collect())
+}
+
+/// An output has the same counts when it is the only one that is recorded.
+fn assert_same_alone(rule: &Rule, seed: u64, together: &ValueCounts) -> Result<()> {
+    let (index, cell) = (seed as usize % rule.outputs.len(), rule.defaults());
+    let mut planner = Planner::new(rule, &cell, Pools::Rolled)?;
+    planner.record_output(&rule.outputs[index])?;
+    let plan = planner.finish();
+    let program = Program::compile(&plan, Pairing::Independent)?;
+    let mut machine = Machine::new(&program, InstructionSet::from_environment()?, seed);
+    machine.run_chunk(0, KERNEL_TRIALS)?;
+    let alone = Findings::of(Some((plan, machine.into_tallies())), None);
+    let outcomes = alone.distribution(0, &rule.outputs[index].kind).outcomes.into_iter();
+    let alone: BTreeMap<_, _> = outcomes.map(|outcome| (outcome.value, outcome.count)).collect();
+    assert_eq!(alone, together[index], "output {index} has other counts alone");
+    Ok(())
 }
 
 fn trace(rule: &Rule, cell: &[Value], seed: u64, trials: u64) -> Result<ValueCounts> {
@@ -169,6 +188,8 @@ fn check(seed: u64, text: &str) -> Result<Reached> {
     let enumerated = brute_force::enumerate(&rule, cell);
     let simulations: Vec<_> = InstructionSet::available()
         .into_iter()
+        .map(Some)
+        .chain([None])
         .map(|set| simulate(&rule, cell, set, Pairing::Independent, seed))
         .collect();
     let compared = |index: usize| {
@@ -176,6 +197,9 @@ fn check(seed: u64, text: &str) -> Result<Reached> {
     };
     for index in 1..simulations.len() {
         assert_eq!(compared(index), compared(0), "the instruction sets differ");
+    }
+    if let Ok(together) = &simulations[0] {
+        assert_same_alone(&rule, seed, together)?;
     }
     if let Ok(mut plan) = plan_outputs(&rule, cell, Pools::Rolled) {
         plan.narrow_reach(&|pools| plan_outputs(&rule, cell, pools));
@@ -209,10 +233,10 @@ fn check(seed: u64, text: &str) -> Result<Reached> {
         }
     }
     // The kernel's own plan, solved, finds a planner's mistake however rarely it shows.
-    for (whole, rolled) in exact
-        .iter()
-        .zip(solve(&rule, &|_| plan_outputs(&rule, cell, Pools::Rolled))?.unwrap_or_default())
-    {
+    for (whole, rolled) in exact.iter().zip(
+        solve(&rule, &|_| plan_outputs(&rule, cell, Pools::Rolled).map(Plan::without_branches))?
+            .unwrap_or_default(),
+    ) {
         let differ = |a: Estimate, b: Estimate| match (a.solved_ends(), b.solved_ends()) {
             (Some(a), Some(b)) => a.0 - b.1 > 2e-6 * a.0.abs() || b.0 - a.1 > 2e-6 * b.0.abs(),
             _ => false,
@@ -240,7 +264,7 @@ fn check(seed: u64, text: &str) -> Result<Reached> {
     let best = InstructionSet::from_environment()?;
     assert_sampled_from(
         &exact,
-        &simulate(&rule, cell, best, Pairing::Paired, seed)?,
+        &simulate(&rule, cell, Some(best), Pairing::Paired, seed)?,
         KERNEL_TRIALS,
         "the paired kernel",
     );

@@ -248,6 +248,8 @@ pub struct Dice {
     pub selection: Option<Selection<Expr>>,
     pub aggregate: Aggregate,
     pub key: StreamKey,
+    /// That of its dice, if they are read as a list.
+    pub list: ListId,
 }
 
 #[derive(Debug, Clone)]

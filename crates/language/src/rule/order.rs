@@ -117,8 +117,11 @@ impl Flow {
             | ExprKind::Index(..)
             | ExprKind::Compare(..)
             // The lists within a list's items keep their order.
-            | ExprKind::List(_)
-            | ExprKind::Dice(_) => Node::Used,
+            | ExprKind::List(_) => Node::Used,
+            ExprKind::Dice(dice) => {
+                self.link(Node::List(dice.list), user);
+                Node::Used
+            }
             _ => Node::Unused,
         };
         expr.parts().into_iter().for_each(|part| self.expression(part, user_of_parts));

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use oddsmith_model::Table;
+use oddsmith_model::LazyTable;
 
 use crate::document::{Block, Document, Listing};
 
@@ -29,11 +29,15 @@ fn listing(table: &Listing) -> String {
 }
 
 /// At full precision.
-pub fn write_table(table: &Table, out: &mut dyn Write) -> io::Result<()> {
-    let columns = || table.columns.iter();
-    out.write_all(header(columns().map(|(name, column)| (name, column.is_numeric()))).as_bytes())?;
-    (0..table.row_count()).try_for_each(|at| {
-        out.write_all(row(columns().map(|(_, column)| column.text(at))).as_bytes())
+pub fn write_table(table: &LazyTable, out: &mut dyn Write) -> io::Result<()> {
+    table.pieces().enumerate().try_for_each(|(index, piece)| {
+        let columns = || piece.columns.iter();
+        if index == 0 {
+            out.write_all(header(columns().map(|(name, it)| (name, it.is_numeric()))).as_bytes())?;
+        }
+        (0..piece.row_count()).try_for_each(|at| {
+            out.write_all(row(columns().map(|(_, column)| column.text(at))).as_bytes())
+        })
     })
 }
 

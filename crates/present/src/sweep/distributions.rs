@@ -1,5 +1,6 @@
 //! Each output's chances: a row for each cell if it has few values, and else a bar for each value.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::fmt::Display;
 
@@ -24,13 +25,15 @@ pub fn distributions(results: &SweepResults, out_of: Option<u64>, bars: bool) ->
     let outputs = results.design.recorded().enumerate().map(|(position, output)| {
         let view = view_of(&output.kind, results.settings.view);
         let shown = OneOutput { results, position, view, out_of };
-        let values =
-            values_of(&output.kind, results.found().map(|(_, cell)| &cell.outputs[position]));
+        let values = values_of(
+            &output.kind,
+            results.cells.indices().filter_map(|cell| results.distribution(cell, position)),
+        );
         let fits_across = (1..=MOST_VALUES_ACROSS).contains(&values.len());
-        let mut groups = if fits_across && results.cells.len() > 1 && !bars {
+        let mut groups = if fits_across && results.design.grid.len() > 1 && !bars {
             vec![vec![shown.across(&values)]]
         } else {
-            results.found().map(|(index, cell)| shown.with_bars(index, cell)).collect()
+            results.found().map(|(index, cell)| shown.with_bars(index, &cell)).collect()
         };
         groups[0].insert(0, Block::Prose(heading(output)));
         groups
@@ -44,11 +47,14 @@ pub fn view_of(kind: &Kind, asked: View) -> View {
 }
 
 /// Every value that an output takes in these distributions, in order.
-pub fn values_of<'a>(kind: &Kind, all: impl Iterator<Item = &'a Distribution>) -> Vec<Value> {
-    let mut values = all.map(|one| one.outcomes.iter().map(|outcome| outcome.value.clone()));
+pub fn values_of<'a>(kind: &Kind, all: impl Iterator<Item = Cow<'a, Distribution>>) -> Vec<Value> {
+    let mut values =
+        all.map(|one| Vec::from_iter(one.outcomes.iter().map(|outcome| outcome.value.clone())));
     match kind {
         Kind::Number | Kind::List(_) => {
-            values.flatten().collect::<BTreeSet<_>>().into_iter().collect()
+            let mut all = BTreeSet::new();
+            values.for_each(|values| all.extend(values));
+            all.into_iter().collect()
         }
         _ => values.next().into_iter().flatten().collect(),
     }

@@ -1,6 +1,6 @@
 //! Grids as rulebooks print them: one parameter down, one across, and one figure in each cell.
 
-use oddsmith_model::{Design, Error, Estimate, Result, Subject, SweepResults};
+use oddsmith_model::{Design, Error, Result, Subject, SweepResults};
 
 use crate::document::{Block, Document, GridSheet, GridSide, Grids};
 use crate::{captions, hints, method, numbers};
@@ -58,7 +58,7 @@ pub fn arrange(
             (at[down], at[across]) = (row, column);
             let cell = grid.index(&at);
             let estimate =
-                results.cells[cell].as_ref().map(|cell| subject.estimate(cell)).unwrap_or_default();
+                results.cells.get(cell).map(|cell| subject.estimate(&cell)).unwrap_or_default();
             let hint = with_hints.then(|| hints::of_subject(design, cell, subject, &estimate));
             (format!("{:#}", numbers::subject(design, subject, &numbers::best(&estimate))), hint)
         };
@@ -72,13 +72,12 @@ pub fn arrange(
         let is_named = matches!(subject, Subject::Measure(_)) && name != formula;
         let corners = (0..grid.len()).map(|index| grid.coordinates(index));
         let corners = corners.filter(|at| at[down] == 0 && at[across] == 0).take(most_sheets);
-        let estimates: Vec<Estimate> =
-            results.found().map(|(_, cell)| subject.estimate(cell)).collect();
+        let estimates = results.found().map(|(_, cell)| subject.estimate(&cell));
         Grids {
             title: captions::quantity(design, subject).name,
             definition: if is_named { format!("{name} = {formula}") } else { formula.clone() },
             formula,
-            method: method::of_best_figures(results, &estimates, subject.unit(design)),
+            method: method::of_best_figures(results, estimates, subject.unit(design)),
             down: side(down),
             across: side(across),
             sheets: corners.map(|at| sheet(subject, at)).collect(),

@@ -2,7 +2,9 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use oddsmith_model::{Error, ErrorCode, Grid, Note, Result, SweepResults, Value, limits, words};
+use oddsmith_model::{
+    Error, ErrorCode, Grid, Keeper, Note, Result, SweepResults, Value, limits, words,
+};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::definition::Sweep;
@@ -63,6 +65,8 @@ impl Sweep {
     /// Simulates or solves every cell that meets the rule's requirements.
     pub fn run(&self, run: Run<'_>) -> Result<SweepResults> {
         let (outputs, rows) = (self.outputs(), AtomicUsize::new(0));
+        let design = self.design();
+        let keeper = Keeper::of(&design);
         let cells = self.for_each_cell(run, |values, run| {
             let cell = self.evaluate(&outputs, values, run)?;
             let own: usize = cell.outputs.iter().map(|output| output.outcomes.len()).sum();
@@ -72,13 +76,13 @@ impl Sweep {
                     .help("sweep fewer cells, or record fewer outputs")
                     .coded(ErrorCode::TooManyRows));
             }
-            Ok(cell)
+            Ok(keeper.keep(cell))
         })?;
         let remarks = cells.notes().into_iter().chain(run.take_rare_faults()).collect();
         Ok(SweepResults {
-            design: self.design(),
+            design,
             settings: run.settings,
-            cells: cells.found,
+            cells: keeper.with(cells.found),
             remarks,
         })
     }

@@ -1,15 +1,22 @@
 //! From a plan's steps to instructions: widths, conversions between them, and masks for loops.
 
+mod branches;
 mod loops;
 
-use super::allocate::Allocator;
-use super::column::{BATCH, Width};
+use rustc_hash::FxHashMap;
+
+use super::allocate::{Allocator, VReg};
+use super::column::{LARGEST_BATCH, STRIP, Width};
 use super::dice::{Pairing, Scheme};
-use super::lookup::ByteTable;
-use super::program::{CheckCode, Input, Instruction, Program, RecordCode, RollCode, VReg};
-use crate::plan::{Binary, Op, Operand, Plan, Range, RecordPair, Reg, Step};
+use super::isa::InstructionSet;
+use super::lookup::{self, ByteTable};
+use super::program::{CheckCode, Input, Instruction, Program, RecordCode, RollCode, Tests};
+use crate::plan::{Binary, ByteTest, Op, Operand, Plan, Range, RecordPair, Reg, Step};
 use oddsmith_language::rule::code::StreamKey;
 use oddsmith_model::{Error, Result, limits};
+
+/// With fewer trials, making tables and merging steps takes longer than it saves.
+const TRIALS_WORTH_OPTIMISING: u64 = 200_000;
 
 struct Compiler<'p> {
     plan: &'p Plan,
@@ -18,18 +25,37 @@ struct Compiler<'p> {
     code: Vec<Instruction>,
     /// For each plan register, its virtual register in each width. Its own width is always there.
     vregs: Vec<[Option<VReg>; 4]>,
-    /// The copies in other widths, which are valid only until the loop that made them ends.
+    /// The copies in other widths, which are valid only until their loop or branch ends.
     conversions: Vec<(Reg, Width)>,
     /// How often each register is read.
     reads: Vec<u32>,
     active: VReg,
     streams: usize,
+    /// Whether some loop or branch may pack its lanes.
+    has_stages: bool,
 }
 
 impl Program {
+    /// For many trials it takes longer than [`compile`](Self::compile), and gives the same counts sooner.
+    pub fn for_trials(
+        plan: &Plan,
+        pairing: Pairing,
+        set: InstructionSet,
+        trials: u64,
+    ) -> Result<Self> {
+        let has_loop = plan.has_step(|step| matches!(step, Step::Loop(_)));
+        let plain = Self::compile(plan, pairing)?;
+        if trials < TRIALS_WORTH_OPTIMISING / if has_loop { 8 } else { 1 } {
+            return Ok(plain);
+        }
+        let tabulated = plan.clone().tabulated(&|entries| lookup::cost(set, entries)).fused();
+        Ok(Self::compile(&tabulated, pairing).unwrap_or(plain))
+    }
+
     pub fn compile(plan: &Plan, pairing: Pairing) -> Result<Self> {
-        let mut allocator = Allocator::default();
-        let present = allocator.fresh(Width::I8);
+        let mut allocator = Allocator::with_room(plan.ranges.len() + 2);
+        let (present, passes) = (allocator.fresh(Width::I8), allocator.fresh(Width::I32));
+        allocator.end_stage();
         let mut compiler = Compiler {
             plan,
             pairing,
@@ -37,11 +63,11 @@ impl Program {
             code: Vec::with_capacity(plan.steps.len()),
             vregs: vec![[None; 4]; plan.ranges.len()],
             conversions: Vec::new(),
-            reads: count_reads(plan),
+            reads: plan.reads(),
             active: present,
             streams: 0,
+            has_stages: pairing == Pairing::Independent && plan.has_step(Step::parts_trials),
         };
-        compiler.allocator.tick();
         compiler.steps(&plan.steps);
         let pairs: Vec<[VReg; 4]> = plan.pairs.iter().map(|pair| compiler.pair(pair)).collect();
         let records = plan.records.iter().map(|record| RecordCode {
@@ -51,32 +77,52 @@ impl Program {
         });
         let records: Vec<RecordCode> = records.collect();
         compiler.touch(records.iter().flat_map(|record| [record.value, record.when]));
-        compiler.touch(pairs.iter().flatten().chain([&present]).map(|vreg| Input::Column(*vreg)));
-        let (column_of, columns) = compiler.allocator.finish();
-        if columns.iter().map(|width| width.bytes()).sum::<usize>() > limits::COLUMN_BYTES / BATCH {
+        let last_read = pairs.iter().flatten().chain([&present, &passes]);
+        compiler.push(last_read.map(|vreg| Input::Column(*vreg)), Instruction::Tally);
+        let (code, streams) = (in_stages(compiler.code), compiler.streams);
+        let layout = compiler.allocator.finish();
+        let bytes: usize = layout.columns.iter().map(|(width, _)| width.bytes()).sum();
+        if bytes > limits::COLUMN_BYTES / STRIP {
             return Err(Error::input("this rule holds too many values at once to be simulated")
                 .help("use fewer or shorter lists"));
         }
-        let (code, streams) = (compiler.code, compiler.streams);
-        Ok(Self {
-            pairing,
-            code,
-            present,
-            column_of,
-            columns,
-            streams,
-            records,
-            pairs,
-            labels: plan.labels.clone(),
-        })
+        // With one stage, the size of a batch changes no dice.
+        let batch = if code.len() == 1 { STRIP } else { batch_size(plan) };
+        let labels = plan.labels.clone();
+        Ok(Self { pairing, code, present, passes, layout, batch, streams, records, pairs, labels })
     }
 }
 
-fn count_reads(plan: &Plan) -> Vec<u32> {
-    let mut reads = vec![0; plan.ranges.len()];
-    plan.live_out().filter_map(Operand::reg).for_each(|reg| reads[reg.index()] += 1);
-    plan.steps.iter().for_each(|step| step.for_each_read(&mut |reg| reads[reg.index()] += 1));
+fn reads_within(step: &Step) -> FxHashMap<Reg, u32> {
+    let mut reads = FxHashMap::default();
+    step.for_each_read(&mut |reg| *reads.entry(reg).or_default() += 1);
     reads
+}
+
+/// As large as memory allows, even if every register had a long column.
+fn batch_size(plan: &Plan) -> usize {
+    let most = limits::COLUMN_BYTES as u64 / plan.trial_bytes.max(1);
+    1 << most.clamp(STRIP as u64, LARGEST_BATCH as u64).ilog2()
+}
+
+/// Puts each row of instructions between those that may pack their lanes into a `Strips`.
+fn in_stages(code: Vec<Instruction>) -> Vec<Instruction> {
+    let packs = |instruction: &Instruction| match instruction {
+        Instruction::Loop(inner) => inner.packing.is_some(),
+        _ => matches!(instruction, Instruction::Branch(_)),
+    };
+    if !code.is_empty() && !code.iter().any(packs) {
+        return vec![Instruction::Strips(code)];
+    }
+    let mut stages = Vec::new();
+    for instruction in code {
+        match stages.last_mut() {
+            _ if packs(&instruction) => stages.push(instruction),
+            Some(Instruction::Strips(stage)) => stage.push(instruction),
+            _ => stages.push(Instruction::Strips(vec![instruction])),
+        }
+    }
+    stages
 }
 
 impl Compiler<'_> {
@@ -169,6 +215,35 @@ impl Compiler<'_> {
         self.vregs[reg.index()][width as usize] = Some(vreg);
     }
 
+    /// Forgets the conversions past the first so many.
+    fn drop_conversions(&mut self, kept: usize) {
+        for (reg, width) in self.conversions.drain(kept..) {
+            self.vregs[reg.index()][width as usize] = None;
+        }
+    }
+
+    /// The registers that a loop or a branch leaves for the steps after it.
+    fn read_after(&self, step: &Step, regs: impl Iterator<Item = Reg>) -> Vec<Reg> {
+        let within = reads_within(step);
+        regs.filter(|reg| self.reads[reg.index()] > *within.get(reg).unwrap_or(&0)).collect()
+    }
+
+    fn own_column(&mut self, reg: Reg) -> VReg {
+        self.column(Operand::Reg(reg), self.width(Operand::Reg(reg)))
+    }
+
+    fn tests(&mut self, tests: [Option<ByteTest>; 2]) -> Tests {
+        let tests = tests.map(|test| {
+            test.map(|ByteTest { reg, first, more }| ByteTest {
+                reg: self.own_column(reg),
+                first,
+                more,
+            })
+        });
+        self.touch(tests.iter().flatten().map(|test| Input::Column(test.reg)));
+        tests
+    }
+
     fn steps<'s>(&mut self, steps: impl IntoIterator<Item = &'s Step>) {
         let mut steps = steps.into_iter().peekable();
         while let Some(step) = steps.next() {
@@ -200,6 +275,7 @@ impl Compiler<'_> {
                     self.push([Input::Column(self.active)], Instruction::Check(code.into()));
                 }
                 Step::Loop(inner) => self.compile_loop(step, inner),
+                Step::Branch(branch) => self.compile_branch(step, branch),
                 Step::Pool(_) | Step::Deal(_) | Step::Sort(_) => {
                     unreachable!("the kernel's plans go die by die")
                 }
@@ -220,6 +296,16 @@ impl Compiler<'_> {
                 self.make(width, [Input::Column(mask), then, otherwise], select)
             }
             Op::Lookup { index, first, ref values } => self.lookup(index, first, values.clone()),
+            Op::Count { base, tests } => {
+                let (base, tests) = (self.input(base, Width::I8), self.tests(tests));
+                self.make(Width::I8, [base], |to| Instruction::Count { to, base, tests })
+            }
+            Op::Index(parts) => {
+                let parts =
+                    parts.map(Operand::Reg).map(|it| (self.column(it, Width::I8), self.range(it)));
+                let inputs = parts.map(|(vreg, _)| Input::Column(vreg));
+                self.make(Width::I8, inputs, |to| Instruction::Index { to, parts })
+            }
             Op::Roll { sides, key } => self.roll(sides, key, 1),
             Op::Happens { hits, of, key } => {
                 let face = self.roll(of, key, 1);

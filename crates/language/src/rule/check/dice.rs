@@ -5,7 +5,8 @@ use super::cards::only_item;
 use super::statement::one;
 use super::types::{Stage, Type, Typed};
 use crate::rule::code::{
-    Aggregate, Build, Comparison, Dice, Expr, ExprKind, Faces, ListFunction, StreamKey, WholeBounds,
+    Aggregate, Build, Comparison, Dice, Expr, ExprKind, Faces, ListFunction, ListId, StreamKey,
+    WholeBounds,
 };
 use crate::rule::fault::Fault;
 use crate::syntax::tree::{self, ExprKind as Ast};
@@ -65,7 +66,10 @@ impl Checker<'_> {
                 (Aggregate::Count(test, target.numeric()?.code), Type::Number)
             }
         };
-        let dice = Dice { count, faces, reroll, explosion, bounds, selection, aggregate, key };
+        self.lists += 1;
+        let list = ListId(self.lists);
+        let dice =
+            Dice { count, faces, reroll, explosion, bounds, selection, aggregate, key, list };
         Ok(ExprKind::Dice(dice.into()).typed(span, ty, Stage::Varying))
     }
 

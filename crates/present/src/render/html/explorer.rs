@@ -64,7 +64,7 @@ pub fn explorer(results: &SweepResults, left_out: &mut Vec<String>) -> (Json, St
         (captions::held(grid, fixed.map(|dimension| (dimension, 0))), results.settings.view);
     let about = json!({"held": held, "controls": controls, "outputs": outputs.collect::<Json>(), "measures": measures.collect::<Json>(), "view": view});
     let cell = |index: &usize| {
-        json!(results.cells[*index].as_ref().map(|data| cell(results, data))).to_string()
+        json!(results.cells.get(*index).map(|data| cell(results, &data))).to_string()
     };
     let cells: Vec<String> = indices.iter().map(cell).collect();
     let data = format!("{{\"about\":{about},\"cells\":[{}]}}", cells.join(","));
@@ -74,11 +74,9 @@ pub fn explorer(results: &SweepResults, left_out: &mut Vec<String>) -> (Json, St
 /// The positions along each dimension that its control offers: all, or as many as fit, evenly spread.
 fn offered(results: &SweepResults) -> Vec<Vec<usize>> {
     const SAMPLED: usize = 100;
-    let sample: Vec<usize> = results
-        .found()
-        .step_by(results.cells.len() / SAMPLED + 1)
-        .map(|(_, data)| cell(results, data).to_string().len())
-        .collect();
+    let sample = results.cells.indices().step_by(results.design.grid.len() / SAMPLED + 1);
+    let sample = sample.filter_map(|index| results.cells.get(index));
+    let sample: Vec<usize> = sample.map(|data| cell(results, &data).to_string().len()).collect();
     let most_cells = MOST_BYTES * sample.len() / sample.iter().sum::<usize>().max(1);
     let sizes: Vec<usize> =
         results.design.grid.dimensions.iter().map(|dimension| dimension.values.len()).collect();
@@ -102,8 +100,7 @@ fn start(results: &SweepResults, offered: &[Vec<usize>], indices: &[usize]) -> V
     };
     let defaults: Vec<_> = offered.iter().zip(grid.default_coordinates()).map(nearest).collect();
     let defaults = grid.index(&defaults);
-    let allowed =
-        [&defaults].into_iter().chain(indices).find(|index| results.cells[**index].is_some());
+    let allowed = [&defaults].into_iter().chain(indices).find(|index| results.cells.has(**index));
     let coordinates = grid.coordinates(*allowed.unwrap_or(&defaults));
     let place = |(positions, at): (&Vec<usize>, usize)| positions.partition_point(|&it| it < at);
     offered.iter().zip(coordinates).map(place).collect()

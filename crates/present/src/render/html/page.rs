@@ -2,7 +2,7 @@
 
 use oddsmith_chart::HintedSvg;
 use oddsmith_model::words::counted;
-use oddsmith_model::{Design, Error, Note, Response, Result, Role, Table};
+use oddsmith_model::{Design, Error, LazyTable, Note, Response, Result, Role};
 use serde_json::{Value as Json, json};
 
 use super::{explorer, tables, template};
@@ -24,9 +24,9 @@ pub struct Report<'a> {
     pub response: &'a Response,
     /// The response as it has been arranged, and its tables.
     pub document: &'a Document<'a>,
-    pub tables: &'a [(String, Table)],
+    pub tables: &'a [(String, LazyTable)],
     /// Writes a table for download.
-    pub csv: fn(&Table) -> Option<Vec<u8>>,
+    pub csv: fn(&LazyTable) -> Option<Vec<u8>>,
     /// The command that repeats the run, if there was one.
     pub command: Option<&'a str>,
 }
@@ -50,7 +50,7 @@ impl Report<'_> {
         let of_sweep = charts(of_sweep);
         let study = |section: &Section<'_>| {
             let table = self.tables.iter().find(|(name, _)| *name == section.name);
-            let table = table.map(|(_, table)| tables::table(table));
+            let table = table.map(|(_, table)| tables::table(&table.whole()));
             json!({"title": section.title, "findings": prose(&section.findings), "charts": charts(section), "table": table})
         };
         let studies: Json = studies.iter().map(study).collect();
@@ -70,7 +70,7 @@ impl Report<'_> {
                 "description": prose(&paragraphs.collect::<Vec<_>>()),
                 "rule": captions::source_title(&rule.name),
                 "method": method::of_sweep(results),
-                "cells": counted(results.found().count(), "cell"),
+                "cells": counted(results.cells.indices().count(), "cell"),
                 "charts": of_sweep,
                 "explorer": explorer,
                 "data": template::for_script(&data),
@@ -88,13 +88,13 @@ impl Report<'_> {
 
     /// As many tables as fit, the shortest first.
     fn downloads(&self, left_out: &mut Vec<String>) -> Json {
+        let rows = |table: &LazyTable| table.rows_up_to(MOST_DOWNLOAD_BYTES / LEAST_ROW_BYTES);
         let mut tables: Vec<_> =
-            self.tables.iter().filter(|(_, table)| table.row_count() > 0).collect();
-        tables.sort_by_key(|(_, table)| table.row_count());
+            self.tables.iter().map(|(name, it)| (name, it, rows(it))).collect();
+        tables.sort_by_key(|(.., rows)| *rows);
         let (mut room, mut downloads) = (MOST_DOWNLOAD_BYTES, Vec::new());
-        for (name, table) in tables {
-            let csv =
-                (table.row_count() * LEAST_ROW_BYTES <= room).then(|| (self.csv)(table)).flatten();
+        for (name, table, rows) in tables.into_iter().filter(|(.., rows)| *rows > 0) {
+            let csv = (rows * LEAST_ROW_BYTES <= room).then(|| (self.csv)(table)).flatten();
             let Some(csv) = csv.filter(|csv| csv.len() <= room) else {
                 left_out.push(format!(
                     "The table `{name}` is too large for this page. It is in the results folder."
@@ -104,7 +104,7 @@ impl Report<'_> {
             room -= csv.len();
             downloads.push(json!({
                 "file": format!("{name}.csv"),
-                "rows": counted(table.row_count(), "row"),
+                "rows": counted(rows, "row"),
                 "csv": template::for_script(&json!(String::from_utf8_lossy(&csv)).to_string()),
             }));
         }

@@ -1,5 +1,7 @@
 //! Fills a chart with a sweep's results.
 
+use std::borrow::Cow;
+
 use oddsmith_chart::{self as chart, Address, Chart, Outcomes, Plot, Quantity, Series};
 use oddsmith_model::{
     ChartKind, ChartSpec, Distribution, Estimate, Kind, Subject, SweepResults, Unit, Value, View,
@@ -64,7 +66,8 @@ impl Filler<'_> {
                 ));
             }
         };
-        let viewed = self.recorded(cell)?.viewed(view);
+        let recorded = self.recorded(cell)?;
+        let viewed = recorded.viewed(view);
         let estimate = viewed.chance(&viewed.outcome(value, view));
         Some(hints::of_outcome(design, cell, subject, (view, value), &estimate))
     }
@@ -82,7 +85,7 @@ impl Filler<'_> {
     }
 
     fn estimate(&self, subject: Subject, cell: usize) -> Option<Estimate> {
-        self.results.cells[cell].as_ref().map(|cell| subject.estimate(cell))
+        self.results.cells.get(cell).map(|cell| subject.estimate(&cell))
     }
 
     fn heatmap(&self) -> Plot {
@@ -121,18 +124,18 @@ impl Filler<'_> {
     }
 
     /// The output's distribution in a cell, unless that was skipped.
-    fn recorded(&self, cell: usize) -> Option<&Distribution> {
-        Some(&self.results.cells[cell].as_ref()?.outputs[self.subject.position()])
+    fn recorded(&self, cell: usize) -> Option<Cow<'_, Distribution>> {
+        self.results.distribution(cell, self.subject.position())
     }
 
-    fn distributions(&self) -> impl Iterator<Item = &Distribution> {
+    fn distributions(&self) -> impl Iterator<Item = Cow<'_, Distribution>> {
         self.slice.indices().filter_map(|cell| self.recorded(cell))
     }
 
     fn stacked_bars(&mut self) -> Plot {
         self.values = values_of(self.kind(), self.distributions());
         let (slice, labels) = (&self.slice, self.values.iter().map(captions::spoken).collect());
-        let shares = |cell| chances(self.recorded(cell)?, &self.values, View::Exactly);
+        let shares = |cell| chances(&*self.recorded(cell)?, &self.values, View::Exactly);
         Plot::StackedBars(chart::StackedBars {
             x: slice.spec.x.map(|x| slice.axis(Some(x))),
             y: slice.axis(slice.spec.y),
@@ -148,8 +151,8 @@ impl Filler<'_> {
         let unlisted = self
             .distributions()
             .filter(|it| it.trials.is_none())
-            .filter_map(Distribution::cut_off_tail);
-        if let Some(most) = unlisted.map(|tail| tail.chance).reduce(f64::max) {
+            .filter_map(|it| Some(it.cut_off_tail()?.chance));
+        if let Some(most) = unlisted.reduce(f64::max) {
             let share = crate::numbers::PER_CENT.rounded_up(most);
             footer.push(format!("There are too many values to show: up to {share} of a distribution lies beyond its curve."));
         } else if self.values.len() < values.len() {
@@ -160,7 +163,7 @@ impl Filler<'_> {
         }
         let (slice, view) = (&self.slice, self.view());
         let curve = |cell| {
-            let found = self.recorded(cell).and_then(|found| chances(found, &self.values, view));
+            let found = self.recorded(cell).and_then(|found| chances(&found, &self.values, view));
             found.into_iter().flatten().map(|chance| Some(Estimate::solved(Some(chance)))).collect()
         };
         Plot::Distribution(chart::DistributionCurves {
@@ -172,7 +175,7 @@ impl Filler<'_> {
     }
 
     fn without_tails<'v>(&self, values: &'v [Value]) -> &'v [Value] {
-        let tails = |view| self.distributions().filter_map(move |all| chances(all, values, view));
+        let tails = |view| self.distributions().filter_map(move |all| chances(&all, values, view));
         let is_drawn = |tail: &f64| *tail >= UNDRAWN_TAIL;
         let start = tails(View::AtMost).filter_map(|tail| tail.iter().position(is_drawn)).min();
         let end = tails(View::AtLeast).filter_map(|tail| tail.iter().rposition(is_drawn)).max();

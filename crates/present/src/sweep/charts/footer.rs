@@ -10,15 +10,14 @@ use crate::{captions, method};
 /// The method, and the definitions, conditions, readings and assumptions of what is shown.
 pub fn footer(results: &SweepResults, slice: &Slice<'_>) -> Vec<String> {
     let (design, spec) = (&results.design, &slice.spec);
-    let cells: Vec<_> = slice.indices().map(|index| results.cells[index].as_ref()).collect();
-    let estimates: Vec<Estimate> =
-        cells.iter().flatten().flat_map(|cell| estimates(spec, cell)).collect();
+    let cells = || slice.indices().filter_map(|index| results.cells.get(index));
+    let estimates = || cells().flat_map(|cell| estimates(spec, &cell));
     let method = match spec.kind {
         ChartKind::Lines => method::of_sweep(results),
         ChartKind::Heatmap => {
-            method::of_best_figures(results, &estimates, spec.subjects[0].unit(design))
+            method::of_best_figures(results, estimates(), spec.subjects[0].unit(design))
         }
-        _ => method::of_best_figures(results, &estimates, Unit::Chance),
+        _ => method::of_best_figures(results, estimates(), Unit::Chance),
     };
     let mut lines = vec![format!("{}. {method}", captions::source_title(&design.grid.rule.name))];
     let mut shown = Design { grid: design.grid.clone(), outputs: Vec::new(), measures: Vec::new() };
@@ -36,10 +35,10 @@ pub fn footer(results: &SweepResults, slice: &Slice<'_>) -> Vec<String> {
         }
     }
     lines.extend(shown.conditions().iter().map(Note::to_string));
-    if cells.iter().any(Option::is_none) {
+    if slice.indices().any(|index| !results.cells.has(index)) {
         lines.push("Settings that the rule does not allow are left empty".into());
     }
-    let missing = || estimates.iter().filter(|estimate| estimate.best().is_none());
+    let missing = || estimates().filter(|estimate| estimate.best().is_none());
     if missing().any(|estimate| estimate.bounds.is_none()) {
         lines.push("Where no trial gives a value, the chart is left empty".into());
     }
