@@ -7,6 +7,7 @@ mod commands;
 mod common;
 mod dialects;
 mod docs;
+mod large_sweeps;
 mod limits;
 mod messages;
 mod nothing_lost;

@@ -1,12 +1,16 @@
 //! Runs a plan over columns of trials.
 //!
-//! `d6 + 2 > 4` becomes three passes over 2,048 trials, a byte each: roll, add, compare. The
+//! `d6 + 2 > 4` becomes two passes over a strip of 4,096 trials, a byte each: roll, and compare. The
 //! operation is chosen outside each pass, so the pass itself is a plain loop that the compiler
 //! vectorises, once for each instruction set.
 //!
+//! A loop or a costly branch takes a whole batch of strips. Once enough of its lanes are idle, the
+//! others are packed together and run as a shorter batch, and their results go back where they were.
+//!
 //! Counts are reproducible because nothing that shapes the dice depends on the machine or on what
-//! is recorded: batches, chunks and generator lanes have fixed sizes, and each die has its own
-//! stream, keyed by seed, chunk and [`StreamKey`](oddsmith_language::rule::code::StreamKey).
+//! is recorded. Each die has its own stream, keyed by seed, chunk and
+//! [`StreamKey`](oddsmith_language::rule::code::StreamKey), and when to pack follows from the
+//! trials themselves and the costs of the whole rule.
 
 #![allow(unsafe_code)]
 
@@ -15,6 +19,7 @@ mod isa;
 mod allocate;
 mod column;
 mod compile;
+mod counts;
 mod dice;
 mod execute;
 mod lanes;

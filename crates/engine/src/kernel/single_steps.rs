@@ -1,10 +1,10 @@
 //! The kernel's steps one at a time, each on one strip, for the benchmarks.
 
 use super::column::{Column, STRIP, Width};
+use super::counts::Counts;
 use super::dice::{Pairing, Scheme};
 use super::isa::InstructionSet;
 use super::random::Stream;
-use super::tally::Counts;
 use crate::plan::Range;
 
 /// A stream and columns to work on.

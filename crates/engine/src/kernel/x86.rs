@@ -1,7 +1,7 @@
 //! The few passes that the compiler does not vectorise well, in AVX2 and AVX-512 intrinsics.
 //!
 //! Each has a portable twin beside its caller, which the tests hold it to. Every length here is a
-//! multiple of 128 bytes.
+//! multiple of the granule.
 
 use std::arch::x86_64::*;
 
@@ -69,6 +69,14 @@ pub fn count_equal_256<const N: usize>(bytes: &[[i8; 256]], first: i8) -> [u16; 
 pub fn look_up_512(table: &ByteTable, out: &mut [i8], indices: &[i8]) {
     let halves = table.by_low_bits.as_chunks().0;
     let (low, high) = (load(&halves[0]), load(&halves[1]));
+    if table.len <= 64 {
+        // The entries do not overlap in their low six bits, and the others are 0.
+        let both = _mm512_or_si512(low, high);
+        for (out, indices) in out.as_chunks_mut().0.iter_mut().zip(indices.as_chunks().0) {
+            store(out, _mm512_permutexvar_epi8(load(indices), both));
+        }
+        return;
+    }
     for (out, indices) in out.as_chunks_mut().0.iter_mut().zip(indices.as_chunks().0) {
         store(out, _mm512_permutex2var_epi8(low, load(indices), high));
     }

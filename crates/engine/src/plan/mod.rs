@@ -42,6 +42,7 @@ mod steps;
 mod tables;
 mod tabulation;
 mod tallies;
+mod traversal;
 mod values;
 mod whole;
 

@@ -29,7 +29,7 @@ pub fn roll(
     match set.level() {
         // SAFETY: an `InstructionSet` of this level exists only if its features were detected.
         #[cfg(target_arch = "x86_64")]
-        SimdLevel::Avx512 => unsafe { avx512::roll(faces, lowest, out, redo) },
+        SimdLevel::Avx512 => unsafe { avx512::roll_by_table(faces, lowest, out, redo) },
         // SAFETY: as above.
         #[cfg(target_arch = "x86_64")]
         SimdLevel::Avx2 => unsafe { avx2::roll(faces, lowest, out, redo) },
@@ -41,7 +41,15 @@ pub fn roll(
         SimdLevel::Avx512 | SimdLevel::Avx2 | SimdLevel::Baseline => unsafe {
             neon::roll(faces, lowest, out, redo)
         },
-        #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
+        #[cfg(target_feature = "simd128")]
+        SimdLevel::Avx512 | SimdLevel::Avx2 | SimdLevel::Baseline => {
+            wasm::roll(faces, lowest, out, redo)
+        }
+        #[cfg(not(any(
+            target_arch = "x86_64",
+            target_arch = "aarch64",
+            target_feature = "simd128"
+        )))]
         SimdLevel::Avx512 | SimdLevel::Avx2 | SimdLevel::Baseline => {
             portable::roll(faces, lowest, out, redo)
         }
@@ -165,144 +173,14 @@ macro_rules! high_halves {
 }
 
 #[cfg(target_arch = "x86_64")]
-mod avx512 {
-    use std::arch::x86_64::{
-        __m512i as Vector, _mm512_add_epi8 as add_bytes, _mm512_add_epi16 as add,
-        _mm512_and_si512 as and, _mm512_mullo_epi16 as low, _mm512_or_si512 as or,
-        _mm512_subs_epu16 as excess, _mm512_test_epi16_mask,
-    };
-
-    passes!(#[target_feature(enable = "avx512f,avx512bw,bmi1")]);
-    high_halves!("avx512f,avx512bw", "vpmulhuw {a}, {a}, {b}", zmm_reg);
-
-    #[inline]
-    #[target_feature(enable = "avx512f,avx512bw")]
-    fn nonzero(words: Vector) -> u32 {
-        _mm512_test_epi16_mask(words, words)
-    }
-}
-
+mod avx2;
 #[cfg(target_arch = "x86_64")]
-mod avx2 {
-    use std::arch::x86_64::{
-        __m128i, __m256i as Vector, _mm_movemask_epi8, _mm_packs_epi16,
-        _mm256_add_epi8 as add_bytes, _mm256_add_epi16 as add, _mm256_and_si256 as and,
-        _mm256_cmpeq_epi16, _mm256_mullo_epi16 as low, _mm256_or_si256 as or, _mm256_setzero_si256,
-        _mm256_subs_epu16 as excess,
-    };
-
-    passes!(#[target_feature(enable = "avx2,bmi1")]);
-    high_halves!("avx2", "vpmulhuw {a}, {a}, {b}", ymm_reg);
-
-    #[inline]
-    #[target_feature(enable = "avx2")]
-    fn nonzero(words: Vector) -> u16 {
-        let [first, second]: [__m128i; 2] = cast(_mm256_cmpeq_epi16(words, _mm256_setzero_si256()));
-        !_mm_movemask_epi8(_mm_packs_epi16(first, second)) as u16
-    }
-}
-
-#[cfg(target_arch = "x86_64")]
-mod sse2 {
-    use std::arch::x86_64::{
-        __m128i as Vector, _mm_add_epi8 as add_bytes, _mm_add_epi16 as add, _mm_and_si128 as and,
-        _mm_cmpeq_epi16, _mm_movemask_epi8, _mm_mullo_epi16 as low, _mm_or_si128 as or,
-        _mm_packs_epi16, _mm_setzero_si128, _mm_subs_epu16 as excess,
-    };
-
-    passes!(#[target_feature(enable = "sse2")]);
-    high_halves!("sse2", "pmulhuw {a}, {b}", xmm_reg);
-
-    #[inline]
-    #[target_feature(enable = "sse2")]
-    fn nonzero(words: Vector) -> u8 {
-        let zeros = _mm_cmpeq_epi16(words, _mm_setzero_si128());
-        !_mm_movemask_epi8(_mm_packs_epi16(zeros, zeros)) as u8
-    }
-}
-
+mod avx512;
 #[cfg(target_arch = "aarch64")]
-mod neon {
-    use std::arch::aarch64::{
-        uint16x8_t as Vector, vaddq_u8, vaddq_u16 as add, vaddvq_u16, vandq_u16 as and,
-        vget_low_u16, vmull_high_u16, vmull_u16, vmulq_u16 as low, vorrq_u16 as or,
-        vqsubq_u16 as excess, vtstq_u16, vuzp2q_u16,
-    };
-
-    passes!(#[target_feature(enable = "neon")]);
-
-    #[inline]
-    #[target_feature(enable = "neon")]
-    fn high(a: Vector, b: Vector) -> Vector {
-        vuzp2q_u16(cast(vmull_u16(vget_low_u16(a), vget_low_u16(b))), cast(vmull_high_u16(a, b)))
-    }
-
-    #[inline]
-    #[target_feature(enable = "neon")]
-    fn add_bytes(a: Vector, b: Vector) -> Vector {
-        cast(vaddq_u8(cast(a), cast(b)))
-    }
-
-    #[inline]
-    #[target_feature(enable = "neon")]
-    fn nonzero(words: Vector) -> u16 {
-        vaddvq_u16(and(vtstq_u16(words, words), cast([1_u16, 2, 4, 8, 16, 32, 64, 128])))
-    }
-}
-
-#[cfg(target_feature = "simd128")]
-mod portable {
-    use std::arch::wasm32::{
-        u8x16_add as add_bytes, u16x8_add as add, u16x8_bitmask, u16x8_mul as low, u16x8_ne,
-        u16x8_shuffle, u16x8_splat, u16x8_sub_sat as excess, u32x4_extmul_high_u16x8,
-        u32x4_extmul_low_u16x8, v128 as Vector, v128_and as and, v128_or as or,
-    };
-
-    passes!();
-
-    #[inline(always)]
-    fn high(a: Vector, b: Vector) -> Vector {
-        let (first, second) = (u32x4_extmul_low_u16x8(a, b), u32x4_extmul_high_u16x8(a, b));
-        u16x8_shuffle::<1, 3, 5, 7, 9, 11, 13, 15>(first, second)
-    }
-
-    #[inline(always)]
-    fn nonzero(words: Vector) -> u8 {
-        u16x8_bitmask(u16x8_ne(words, u16x8_splat(0)))
-    }
-}
-
+mod neon;
 #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64", target_feature = "simd128")))]
-mod portable {
-    type Vector = [u16; 8];
-
-    passes!();
-
-    macro_rules! lane_by_lane {
-        ($($name:ident: $apply:expr),*) => {$(
-            #[inline(always)]
-            fn $name(a: Vector, b: Vector) -> Vector {
-                std::array::from_fn(|lane| $apply(a[lane], b[lane]))
-            }
-        )*};
-    }
-    lane_by_lane!(
-        add: u16::wrapping_add,
-        low: u16::wrapping_mul,
-        high: |a, b| ((u32::from(a) * u32::from(b)) >> 16) as u16,
-        excess: u16::saturating_sub,
-        and: |a: u16, b: u16| a & b,
-        or: |a: u16, b: u16| a | b
-    );
-
-    #[inline(always)]
-    fn add_bytes(a: Vector, b: Vector) -> Vector {
-        let [a, b]: [[u8; 16]; 2] = [cast(a), cast(b)];
-        cast(std::array::from_fn::<u8, 16, _>(|lane| a[lane].wrapping_add(b[lane])))
-    }
-
-    #[inline(always)]
-    fn nonzero(words: Vector) -> u8 {
-        (0..LANES).fold(0, |bits, lane| bits | u8::from(words[lane] != 0) << lane)
-    }
-}
+mod portable;
+#[cfg(target_arch = "x86_64")]
+mod sse2;
+#[cfg(target_feature = "simd128")]
+mod wasm;
