@@ -129,12 +129,18 @@ fn nothing_is_proved_by_the_limit_on_passes() {
     let rare = "var n = 0  while d9000 > 1 { n += 1 }  output n";
     let streak =
         "var k = 0  var n = 0  while k < 60 { k = if d2 == 1 then k + 1 else 0  n += 1 }  output n";
-    for (rule, most) in [(stages, 2_000_000), (rare, 1_000_005), (streak, 10_i64.pow(14))] {
+    let unrecorded = streak.trim_end_matches("output n");
+    let far = 10_i64.pow(14);
+    for (rule, most) in [(stages, 2_000_000), (rare, 1_000_005), (streak, far), (unrecorded, far)] {
         let solved =
             sweep(&format!("{rule}  output long = n > {most}"), "").run(&options(Method::Exact, 1));
         let chance = solved.ok().map(|results| only(&results).probability("long", "true").unwrap());
         assert!(chance.is_none_or(|chance| chance.exact != Some(0.0)), "{rule}: {chance:?}");
     }
+    let vast =
+        "var k = 0  var n = 0  while k < 9 { k = if d6 == 1 then k + 1 else 0  n += 1000000000000 }
+        output long = n > 2000000000000000000";
+    assert!(refusal(vast).contains("too many to count"));
     assert_fractions(&[
         (stages, "mean(n)", "4500000"),
         ("var n = 0  while d40000 > 1 { n += 1000000 }  output n", "mean(n)", "39999000000"),
@@ -206,6 +212,12 @@ fn a_note_tells_of_the_endless_sums_that_have_no_fraction() {
     for with in ["output a = 3d6!", "output a = max(d10!, d6!) >= 4", "output a = 2d6"] {
         assert!(!is_noted(with), "{with}");
     }
+}
+
+#[test]
+fn a_list_of_any_length_is_refused_at_its_line() {
+    let message = refusal("let a = d4\noutput b = sorted(2d6!)");
+    assert!(message.contains("--> test:2") && message.contains("any length"), "{message}");
 }
 
 #[test]

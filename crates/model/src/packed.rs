@@ -229,28 +229,29 @@ impl Packed for Outcome {
     fn write(&self, to: &mut Writer<'_>) {
         let Self { value, count, exact, ways, is_final, ruled_out } = self;
         let whole = if let Value::Number(number) = value { number.to_whole() } else { None };
-        let bits =
-            [whole.is_some(), *count > 0, *exact != 0.0, ways.is_some(), *is_final, *ruled_out];
+        let (has_count, has_exact) = (*count > 0, *exact != 0.0);
+        let bits = [whole.is_some(), has_count, has_exact, ways.is_some(), *is_final, *ruled_out];
         to.bytes.push(bits.iter().rev().fold(0, |byte, bit| byte << 1 | u8::from(*bit)));
         match whole {
             Some(whole) => whole.write(to),
             None => value.write(to),
         }
-        bits[1].then(|| count.write(to));
-        bits[2].then(|| exact.write(to));
+        has_count.then(|| count.write(to));
+        has_exact.then(|| exact.write(to));
         ways.iter().for_each(|ways| ways.write(to));
     }
 
     fn read(from: &mut Reader<'_>) -> Self {
         let byte = from.byte();
-        let has = |bit: u8| byte >> bit & 1 == 1;
+        let [is_whole, has_count, has_exact, has_ways, is_final, ruled_out] =
+            std::array::from_fn(|bit| byte >> bit & 1 == 1);
         Self {
-            value: if has(0) { Value::whole(i64::read(from)) } else { Value::read(from) },
-            count: if has(1) { u64::read(from) } else { 0 },
-            exact: if has(2) { f64::read(from) } else { 0.0 },
-            ways: has(3).then(|| UBig::read(from)),
-            is_final: has(4),
-            ruled_out: has(5),
+            value: if is_whole { Value::whole(i64::read(from)) } else { Value::read(from) },
+            count: if has_count { u64::read(from) } else { 0 },
+            exact: if has_exact { f64::read(from) } else { 0.0 },
+            ways: has_ways.then(|| UBig::read(from)),
+            is_final,
+            ruled_out,
         }
     }
 }

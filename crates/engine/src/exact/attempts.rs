@@ -91,7 +91,7 @@ impl Attempt<'_> {
             let has_fractions =
                 solution.ways.is_some() || (records[record].is_term && solution.moments.is_some());
             let could_have = !solution.chances.is_empty() && !solution.may_leave_range;
-            if !has_fractions && could_have && !(is_open(solution) && self.budget.has_long_work()) {
+            if !has_fractions && could_have && solution.unsolved == 0.0 {
                 solution.fractions = FractionsGiven::Affordable;
             }
         }

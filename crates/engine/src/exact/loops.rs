@@ -153,11 +153,8 @@ impl Solver<'_> {
             if !step.bounded
                 && watch.sees_cycle(&inside, &passes.control, remaining, self.budget)?
             {
-                return Err(Stop::Fault(never_ends(
-                    &step.span,
-                    Some(remaining / entering).filter(|_| !self.is_nested()),
-                    false,
-                )));
+                // Trials may still be trickling out, so no share of them is known to be caught.
+                return Err(Stop::Fault(never_ends(&step.span, None, true)));
             }
             exited.passes += 1;
             if exited.passes * step.weight > limits::PASSES {

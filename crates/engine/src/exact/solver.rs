@@ -146,6 +146,7 @@ impl Solver<'_> {
             // Such a list has room for all that a simulation will ever roll, and no more.
             _ if check.fault.is_about_room() && joint.unsolved > 0.0 => {
                 Stop::because(format!("the list at {:?} can be of any length", check.span))
+                    .noting(|overrun| overrun.at = check.ok.reg())
             }
             _ => Stop::Fault(
                 check.error(&self.task.plan.labels, |it| state.values(&joint, it).at(row)),

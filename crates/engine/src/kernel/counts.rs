@@ -101,12 +101,13 @@ impl Counts {
         let bytes = &mut bytes[..values.len()];
         ops::zip(set, bytes, values, Splat(usual), |value, usual| (value != usual).into());
         let exceptions = LaneSet::of(set, [bytes; 2]);
-        if exceptions.is_sparse() {
-            self.usual = Some(usual.wide());
-            self.add(usual.wide(), (values.len() - exceptions.count()) as u64);
-            exceptions.indices().for_each(|lane| self.add(values[lane].wide(), 1));
+        if !exceptions.is_sparse() {
+            return false;
         }
-        self.usual.is_some()
+        self.usual = Some(usual.wide());
+        self.add(usual.wide(), (values.len() - exceptions.count()) as u64);
+        exceptions.indices().for_each(|lane| self.add(values[lane].wide(), 1));
+        true
     }
 
     /// Counts the values in the lanes of `mask`, or in all lanes if there is no mask.

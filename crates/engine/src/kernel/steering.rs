@@ -10,7 +10,7 @@ use super::{ops, packing};
 
 /// A loop that has made so many passes finishes a few of its trials ahead of the rest. If it never
 /// ends, that shows much sooner.
-const LONG_LOOP: u64 = 4_096;
+const SUSPICIOUS_PASSES: u64 = 4_096;
 
 impl<'p> Machine<'p> {
     pub(super) fn run_strips(&mut self, code: &'p [Instruction]) -> Result<(), Stop<'p>> {
@@ -65,7 +65,7 @@ impl<'p> Machine<'p> {
     pub(super) fn run_loop(&mut self, inner: &'p LoopCode) -> Result<(), Stop<'p>> {
         let (outer_key, mut passes) = (self.pass_key, 0);
         let result =
-            self.run_head(inner).and_then(|inside| self.passes(inner, inside, &mut passes));
+            self.run_head(inner).and_then(|inside| self.run_passes(inner, inside, &mut passes));
         self.pass_key = outer_key;
         result.map_err(|stop| match stop {
             Stop::TooManyPasses { passes: most, .. } if inner.weight > 0 && passes > most => {
@@ -76,7 +76,7 @@ impl<'p> Machine<'p> {
     }
 
     /// Goes on from the start of a body, with so many trials inside, until the last has left.
-    fn passes(
+    fn run_passes(
         &mut self,
         inner: &'p LoopCode,
         mut inside: usize,
@@ -89,7 +89,7 @@ impl<'p> Machine<'p> {
                 if packing::pays(packing.cost, len, inside, idle) {
                     self.flush(inner, unflushed)?;
                     let lanes = self.columns.lanes_in([inner.active; 2]);
-                    return self.packed(lanes, packing, |it| it.passes(inner, inside, passes));
+                    return self.packed(lanes, packing, |it| it.run_passes(inner, inside, passes));
                 }
             }
             (*passes, unflushed) = (*passes + 1, unflushed + 1);
@@ -104,10 +104,10 @@ impl<'p> Machine<'p> {
                 Some(_) => inside,
                 None => self.run_head(inner)?,
             };
-            if let Some(packing) = inner
-                .packing
-                .as_ref()
-                .filter(|_| *passes == LONG_LOOP && inner.passes.is_none() && inside > GRANULE)
+            if let Some(packing) = &inner.packing
+                && *passes == SUSPICIOUS_PASSES
+                && inner.passes.is_none()
+                && inside > GRANULE
             {
                 self.flush(inner, std::mem::take(&mut unflushed))?;
                 inside -= self.finish_a_few(inner, packing, passes)?;
@@ -129,12 +129,13 @@ impl<'p> Machine<'p> {
     ) -> Result<usize, Stop<'p>> {
         let few = LaneSet::of(self.columns.set, [&self.columns.lanes(inner.active)[..GRANULE]; 2]);
         let (inside, so_far) = (few.count(), *passes);
-        self.packed(few, packing, |it| it.passes(inner, inside, passes))?;
+        self.packed(few, packing, |it| it.run_passes(inner, inside, passes))?;
         self.columns.write(inner.active, |_, mask: &mut [i8]| mask[..GRANULE].fill(0));
         *passes = so_far;
         Ok(inside)
     }
 
+    /// Only if a batch as a whole passes the limit need each trial's own passes be counted.
     fn count_pass(&mut self, inner: &'p LoopCode, passes: u64) -> Result<(), Stop<'p>> {
         self.batch_passes += inner.weight;
         let most = if self.counts_each_trial {

@@ -105,7 +105,7 @@ impl<'r> Planner<'r> {
                 .flat_map(|(it, effects)| it.invariants.iter().zip(effects))
         };
         let has_wide_part = parts().any(|(invariant, _)| invariant.range.bytes() > 2);
-        let counters = parts().filter(|(_, effect)| effect.counts_down);
+        let counters = parts().filter(|(_, effect)| effect.ends_loop);
         let most = counters.map(|(invariant, _)| invariant.range.size() - 1).min()?;
         (self.pools == Pools::Rolled && rolled.most_passes == u64::MAX && has_wide_part)
             .then_some(most)
@@ -164,12 +164,17 @@ impl<'r> Planner<'r> {
         let body = self.builder.steps.split_off(start.steps);
         self.builder.leave(start);
         (self.builder.guards, self.unrolled_passes) = (guards, outer_passes);
-        let bounded =
-            most <= limits::PASSES || effects.iter().flatten().any(|part| part.counts_down);
+        let bounded = most <= limits::PASSES || effects.iter().flatten().any(|part| part.ends_loop);
         let step = Loop {
             live: Operand::Const(1),
             passes: fixed.then_some(most_passes),
             bounded,
+            sure_passes: effects
+                .iter()
+                .flatten()
+                .map(|part| part.sure_passes)
+                .min()
+                .unwrap_or(u64::MAX),
             head,
             condition: goes_on.operand,
             body,
@@ -235,12 +240,13 @@ impl<'r> Planner<'r> {
         // With new parts the pass is planned again, so their first values are only a guess.
         let is_new = nexts.len() > entered.len();
         let firsts = if is_new { self.parts(&before, &variable.layout) } else { Vec::new() };
+        let lasting = variable.layout.lasting_parts();
         let effect = |(part, next): (usize, Option<Scaled>)| {
             let entered = entered.get(part);
             let first = entered.map_or_else(|| firsts[part].unwrap_or(Scaled::ZERO), |it| it.first);
             // An item past the end of a shorter list is junk, and may stay as it was.
             let mut next = next.or(entered.map(|it| it.current)).unwrap_or(first);
-            let (mut drift, mut counts_down) = (Range::ALL, false);
+            let (mut drift, mut ends_loop, mut sure_passes) = (Range::ALL, false, u64::MAX);
             if let Some(&Entered { current, start, .. }) =
                 entered.filter(|it| it.current.scale % next.scale == 0)
                 && let Operand::Reg(reg) = current.int.operand
@@ -251,18 +257,20 @@ impl<'r> Planner<'r> {
                 };
                 let step = self.builder.drift(next.int, reg);
                 let stride = step.low.unsigned_abs().max(step.high.unsigned_abs()).max(1);
-                let passes = if most == LONG_LOOP {
-                    (LONG_DRIFT / stride).clamp(limits::PASSES + 1, most)
-                } else {
-                    most
-                };
+                let longest = (LONG_DRIFT / stride).clamp(limits::PASSES + 1, LONG_LOOP);
+                let passes = if most == LONG_LOOP { longest } else { most };
+                if stride < Range::ALL.high as u64 && current.int.range.size() > limits::PASSES {
+                    sure_passes = longest;
+                }
                 drift = total_drift(step, passes);
-                counts_down =
-                    (step.low > 0 || step.high < 0) && current.int.range.size() < limits::PASSES;
+                // The solver's plans blank their junk, so there any part will do.
+                ends_loop = (self.is_for_solver() || lasting.contains(&part))
+                    && (step.low > 0 || step.high < 0)
+                    && current.int.range.size() < limits::PASSES;
                 self.builder.registers[reg.index()].definition = Definition::Drifted(start, drift);
                 carried.push(Carried { reg, first: start.operand, next: next.int.operand });
             }
-            PassEffect { first, next, drift, counts_down }
+            PassEffect { first, next, drift, ends_loop, sure_passes }
         };
         nexts.into_iter().enumerate().map(effect).collect()
     }

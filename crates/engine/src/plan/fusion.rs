@@ -30,7 +30,7 @@ impl Fuser<'_> {
             step.blocks_mut().into_iter().for_each(|block| self.fuse(block));
             match step {
                 Step::Set(reg, op) => {
-                    let op = self.as_sum(&op, steps).unwrap_or(op);
+                    let op = self.as_sum(reg, &op, steps).unwrap_or(op);
                     self.set(reg, op, steps);
                 }
                 Step::Loop(mut inner) => {
@@ -49,9 +49,14 @@ impl Fuser<'_> {
     }
 
     fn set(&mut self, reg: Reg, op: Op, steps: &mut Vec<Step>) {
-        let op = self.as_count(&op).filter(|_| self.ranges[reg.index()].bytes() == 1).unwrap_or(op);
+        let op = self.as_count(&op).filter(|_| self.is_byte(reg)).unwrap_or(op);
         self.ops.insert(reg, op.clone());
         steps.push(Step::Set(reg, op));
+    }
+
+    /// A `Count` works only in bytes.
+    fn is_byte(&self, reg: Reg) -> bool {
+        self.ranges[reg.index()].bytes() == 1
     }
 
     /// The step behind an operand that nothing else reads.
@@ -60,13 +65,15 @@ impl Fuser<'_> {
     }
 
     /// `if c then x + y else x` is `x + (if c then y else 0)`, where the choice is in narrower lanes.
-    fn as_sum(&mut self, op: &Op, steps: &mut Vec<Step>) -> Option<Op> {
+    fn as_sum(&mut self, result: Reg, op: &Op, steps: &mut Vec<Step>) -> Option<Op> {
         let Op::Select(condition, then, otherwise) = *op else { return None };
         let (chosen, added) = match *self.private(then)? {
             Op::Binary(Binary::Add, base, added) if base == otherwise => {
                 (Op::Select(condition, added, Operand::Const(0)), added.range(self.ranges))
             }
-            Op::Count { base, tests: [test, None] } if base == otherwise => {
+            Op::Count { base, tests: [test, None] }
+                if base == otherwise && self.is_byte(result) =>
+            {
                 let tests = [test, Some(self.test(condition)?)];
                 return Some(Op::Count { base, tests });
             }
@@ -124,10 +131,6 @@ impl Fuser<'_> {
         };
         let (first, more) =
             (i8::try_from(first).ok()?, u8::try_from(last.checked_sub(first)?).ok()?);
-        (self.ranges[reg.index()].bytes() == 1 && more < u8::MAX).then_some(ByteTest {
-            reg,
-            first,
-            more,
-        })
+        (self.is_byte(reg) && more < u8::MAX).then_some(ByteTest { reg, first, more })
     }
 }

@@ -30,8 +30,10 @@ pub struct PassEffect {
     pub next: Scaled,
     /// How far all passes together can move it.
     pub drift: Range,
-    /// Whether it moves one way in every pass, within a range that it must then soon leave.
-    pub counts_down: bool,
+    /// Whether it is there in every pass and moves one way, within a range that it must then soon leave.
+    pub ends_loop: bool,
+    /// See [`Loop::sure_passes`](super::steps::Loop).
+    pub sure_passes: u64,
 }
 
 pub enum Revision {

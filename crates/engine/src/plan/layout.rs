@@ -71,9 +71,26 @@ impl Layout {
     pub fn value(&self, parts: &[Scaled]) -> Symbolic {
         self.shape.value(parts)
     }
+
+    /// The parts that are never junk, as an item of a list may be.
+    pub fn lasting_parts(&self) -> Vec<usize> {
+        self.shape.lasting_parts()
+    }
 }
 
 impl Shape {
+    fn lasting_parts(&self) -> Vec<usize> {
+        match self {
+            Self::Unknown => Vec::new(),
+            Self::Scalar(part)
+            | Self::List { len: part, .. }
+            | Self::Multiset { len: part, .. } => vec![*part],
+            Self::Record { fields, .. } => {
+                fields.iter().flat_map(|(_, it)| it.lasting_parts()).collect()
+            }
+        }
+    }
+
     fn value(&self, parts: &[Scaled]) -> Symbolic {
         match self {
             Self::Unknown => Symbolic::NOTHING,

@@ -85,7 +85,7 @@ pub enum Op {
     /// Numbers the pairs of values of two registers from 0, each within its range. It is only made
     /// for the kernel's tables.
     Index([Reg; 2]),
-    /// `base`, and 1 more if the tests hold. It too is only made for the kernel.
+    /// `base`, and 1 more if the tests hold, in a byte. It too is only made for the kernel.
     Count {
         base: Operand,
         tests: [Option<ByteTest>; 2],
@@ -136,6 +136,8 @@ pub struct Loop {
     pub passes: Option<u64>,
     /// Whether it is known to end in every trial.
     pub bounded: bool,
+    /// The most passes that the solver plans its counters for, even those that are then left out.
+    pub sure_passes: u64,
     pub head: Vec<Step>,
     pub condition: Operand,
     pub body: Vec<Step>,

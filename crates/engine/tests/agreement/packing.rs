@@ -117,3 +117,30 @@ fn the_limit_on_passes_holds_for_each_trial_of_a_packed_batch() {
     let error = rolled(&rule("lot <= 2"), set, 5_000).unwrap_err();
     assert!(error.message().contains("passes"), "{error}");
 }
+
+/// Of the first output.
+fn mean(text: &str) -> f64 {
+    counts(text).0[0].iter().map(|(value, count)| *value as f64 * *count as f64).sum::<f64>()
+        / TRIALS as f64
+}
+
+#[test]
+fn a_wide_variable_stays_wide_when_it_is_counted_under_a_guard_that_narrows_it() {
+    for counting in ["if d6 >= 5 { g += 1 }", "g += d6 >= 5", "g += count(1d6 >= 5)"] {
+        let found = mean(&format!("var g = d200  if g < 100 {{ {counting} }}  output g"));
+        assert!((found - (100.5 + 99.0 / 200.0 / 3.0)).abs() < 0.5, "{counting}: {found}");
+    }
+}
+
+#[test]
+fn an_item_that_rises_until_its_list_is_empty_does_not_bound_a_loop() {
+    for burning in [
+        "fuses = [f + 1 for f in fuses if f < 3]",
+        "fuses = if len(fuses) > 0 and fuses[1] < 3 then [fuses[1] + 1] else []",
+    ] {
+        let rule = format!(
+            "var fuses = [0]  var g = 0  while d20 > 1 {{ {burning}  g += d6 }}  output g  output fuses"
+        );
+        assert!((mean(&rule) - 19.0 * 3.5).abs() < 0.6, "{burning}");
+    }
+}

@@ -349,6 +349,7 @@ impl Writer {
                         "@ = $N",
                         "@ = min(@ + $N, 9)",
                         "@ += $T",
+                        "if @ > 0 and @ < 9 { if d6 >= 5 { @ += 1 } }",
                         "@ = round(@ * 0.9)",
                     ],
                     Type::Truth => &["@ = $T", "@ = @ or $T"],
@@ -356,9 +357,11 @@ impl Writer {
                     Type::List if self.is_whole_game => whole_games::LIST_CHANGES,
                     Type::Record => whole_games::RECORD_CHANGES,
                     Type::Records => whole_games::PILE_CHANGES,
-                    Type::List => {
-                        &["@ = $Q", "if len(@) > 0 { @[clamp(floor($N), 1, len(@))] += $N }"]
-                    }
+                    Type::List => &[
+                        "@ = $Q",
+                        "@ = [fuse + 1 for fuse in @ if fuse < 3]",
+                        "if len(@) > 0 { @[clamp(floor($N), 1, len(@))] += $N }",
+                    ],
                 };
                 let pattern = self.one_of(patterns).replace('@', &target);
                 return self.fill(&pattern, 2) + "\n";

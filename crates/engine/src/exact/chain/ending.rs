@@ -136,7 +136,9 @@ impl Solver<'_> {
         explorer: &Explorer<'_>,
         strides: &[u64],
     ) -> Result<f64, Stop> {
-        if strides.iter().all(|stride| *stride == 0) {
+        let (has_counter, sure) =
+            (strides.iter().any(|stride| *stride > 0), explorer.passes.step.sure_passes);
+        if !has_counter && sure == u64::MAX {
             return Ok(0.0);
         }
         let wait = longest_wait(&explorer.graph, self.budget)?;
@@ -145,8 +147,8 @@ impl Solver<'_> {
                 || wait * SAFE_WAITS * *stride as f64
                     <= self.task.plan.ranges[reg.index()].size() as f64 / 2.0
         };
-        if explorer.counters().zip(strides).all(fits) {
-            return Ok(wait);
+        if explorer.counters().zip(strides).all(fits) && wait * SAFE_WAITS <= sure as f64 {
+            return Ok(if has_counter { wait } else { 0.0 });
         }
         let span = &explorer.passes.step.span;
         let remark = Some(format!(

@@ -1,7 +1,5 @@
 //! A chain with counters, solved for one level of theirs after another.
 
-use std::collections::BTreeMap;
-
 use oddsmith_model::limits;
 use rustc_hash::FxHashMap;
 
@@ -9,6 +7,7 @@ use super::circuit::Circuit;
 use super::components::Components;
 use super::graph::Graph;
 use super::scalar::Scalar;
+use super::waiting::Waiting;
 use crate::exact::budget::Budget;
 use crate::exact::state::STEP_OVERHEAD;
 use crate::exact::stop::Stop;
@@ -21,6 +20,8 @@ const FEW_LEVELS: f64 = 2_000.0;
 const MANY_LEVELS: usize = 4_096;
 /// A counter in a loop that is expected to take more passes has too many values to list.
 const LONGEST_LISTED_WAIT: f64 = 5_000.0;
+/// So has one that a pass can move in more ways than this, once the budget has run out.
+const LONG_SUM: usize = 2_000;
 
 pub struct Levels<'g> {
     graph: &'g Graph,
@@ -46,9 +47,6 @@ pub struct Arrivals<S> {
     pub entering: f64,
 }
 
-/// By a rank that rises with every move, and the counters.
-type Waiting<S> = BTreeMap<(i128, Vec<i64>), Vec<(u32, S)>>;
-
 pub struct Circuits<'g, S> {
     levels: &'g Levels<'g>,
     weights: &'g [S],
@@ -56,6 +54,8 @@ pub struct Circuits<'g, S> {
     all: FxHashMap<Vec<bool>, Circuit<'g, S>>,
     /// For each move, what makes it from the current level.
     moving: Vec<Vec<(u32, S)>>,
+    /// For the latest trials.
+    pub levels_solved: usize,
 }
 
 impl<'g> Levels<'g> {
@@ -111,17 +111,19 @@ impl<'g> Levels<'g> {
             weights,
             all: FxHashMap::default(),
             moving: vec![Vec::new(); self.graph.shifts.len()],
+            levels_solved: 0,
         }
     }
 
-    /// If some counter goes both ways, levels are met again, and are ranked by the moves so far.
-    fn key(&self, moves: i128, counters: Vec<i64>) -> (i128, Vec<i64>) {
-        let rank = self
-            .signs
-            .iter()
-            .zip(&counters)
-            .map(|(sign, value)| i128::from(*sign) * i128::from(*value));
-        (if self.signs.contains(&0) { moves } else { rank.sum() }, counters)
+    /// Makes counters a level, and gives its rank. If some counter goes both ways, they are met
+    /// again, and levels are told apart and ranked by the moves so far.
+    fn rank(&self, moves: i64, counters: &mut Vec<i64>) -> i128 {
+        let ranks =
+            self.signs.iter().zip(&*counters).map(|(sign, it)| i128::from(*sign) * i128::from(*it));
+        let (rank, moves) =
+            if self.signs.contains(&0) { (moves.into(), moves) } else { (ranks.sum(), 0) };
+        counters.push(moves);
+        rank
     }
 }
 
@@ -150,20 +152,21 @@ impl<S: Scalar> Circuits<'_, S> {
         starts: Vec<(u32, Vec<i64>, S)>,
         budget: &mut Budget,
     ) -> Result<Arrivals<S>, Stop> {
-        let (levels, mut waiting) = (self.levels, Waiting::new());
+        let (levels, mut waiting) = (self.levels, Waiting::default());
         let (entering, counters) = (
             starts.iter().map(|start| start.2.to_f64()).sum(),
             vec![Vec::new(); levels.caps.len()],
         );
         let mut arrivals =
             Arrivals { nodes: Vec::new(), counters, weights: Vec::new(), unsolved: 0.0, entering };
-        for (node, counters, weight) in starts {
-            waiting.entry(levels.key(0, counters)).or_default().push((node, weight));
+        for (node, mut level, weight) in starts {
+            waiting.add(levels.rank(0, &mut level), &level, &mut vec![(node, weight)]);
         }
         let (mut done, mut next_look) = (0, 1);
         while let Some((level, sources)) = waiting.pop_first() {
             self.solve_level(level, sources, &mut waiting, &mut arrivals, budget)?;
             done += 1;
+            self.levels_solved = done;
             if done == MANY_LEVELS
                 && levels.room > limits::PASSES as f64
                 && levels.longest_wait > LONGEST_LISTED_WAIT
@@ -176,12 +179,13 @@ impl<S: Scalar> Circuits<'_, S> {
             if done < next_look {
                 continue;
             }
-            let held = waiting.values().map(|sources| sources.len() + 8).sum::<usize>()
+            let held = waiting.sources().map(|sources| sources.len() + 8).sum::<usize>()
                 + arrivals.nodes.len() * 2;
             arrivals.weights.last().unwrap_or(&S::default()).pay(held / 8, held / 4, budget)?;
             next_look = done + 1 + waiting.len() / 2 + done / 16;
             if !levels.have_an_end() && !waiting.is_empty() && !arrivals.nodes.is_empty() {
-                let left: f64 = waiting.values().flatten().map(|(_, weight)| weight.to_f64()).sum();
+                let left: f64 =
+                    waiting.sources().flatten().map(|(_, weight)| weight.to_f64()).sum();
                 if left <= (entering * levels.tolerance / 2.0).max(1e5 * LEAST_CHANCE) {
                     arrivals.unsolved += left.max(LEAST_CHANCE);
                     break;
@@ -193,13 +197,13 @@ impl<S: Scalar> Circuits<'_, S> {
 
     fn solve_level(
         &mut self,
-        (rank, level): (i128, Vec<i64>),
+        mut level: Vec<i64>,
         sources: Vec<(u32, S)>,
         waiting: &mut Waiting<S>,
         arrivals: &mut Arrivals<S>,
         budget: &mut Budget,
     ) -> Result<(), Stop> {
-        let Levels { graph, caps, signs, .. } = self.levels;
+        let (Levels { graph, caps, signs, .. }, moves) = (self.levels, level.pop().unwrap_or(0));
         let is_capped = |((value, cap), sign): ((&i64, &Range), &i64)| {
             *sign != 0 && *value == if *sign > 0 { cap.high } else { cap.low }
         };
@@ -236,15 +240,17 @@ impl<S: Scalar> Circuits<'_, S> {
                 arrivals.unsolved += flow.to_f64().max(LEAST_CHANCE);
             }
         }
-        budget.spend((made.len() + 3) * STEP_OVERHEAD)?;
+        let is_long_sum = made.len() > LONG_SUM;
+        let spent = budget.spend((made.len() + 3) * STEP_OVERHEAD);
+        spent.map_err(|stop| stop.noting(|overrun| overrun.has_long_tail = is_long_sum))?;
+        let mut next = Vec::with_capacity(level.len() + 1);
         for shift in made {
             let moved = level.iter().zip(&graph.shifts[shift]).zip(caps);
-            let moved = moved
-                .map(|((value, added), cap)| value.saturating_add(*added).clamp(cap.low, cap.high));
-            waiting
-                .entry(self.levels.key(rank + 1, moved.collect()))
-                .or_default()
-                .append(&mut self.moving[shift]);
+            next.clear();
+            next.extend(moved.map(|((value, added), cap)| {
+                value.saturating_add(*added).clamp(cap.low, cap.high)
+            }));
+            waiting.add(self.levels.rank(moves + 1, &mut next), &next, &mut self.moving[shift]);
         }
         Ok(())
     }

@@ -9,6 +9,7 @@ mod graph;
 mod levels;
 mod moments;
 mod scalar;
+mod waiting;
 
 use super::factor::{Factor, classes};
 use super::schedule::ScheduledLoop;
@@ -149,7 +150,9 @@ impl Solver<'_> {
             if circuits.longest_stay() > 1e12 {
                 return Err(Stop::Underflow);
             }
-            outcomes.push(self.leaving(chain, arrivals?)?);
+            let counters = chain.explorer.counters().map(|reg| (reg, circuits.levels_solved));
+            let blame = |stop: Stop| stop.noting(|overrun| overrun.crowd.extend(counters));
+            outcomes.push(self.leaving(chain, arrivals.map_err(blame)?)?);
             rows += outcomes[outcomes.len() - 1].rows();
             self.budget.check_table(rows, chain.explorer.regs.len())?;
         }

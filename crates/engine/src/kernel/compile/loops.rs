@@ -22,9 +22,10 @@ impl Compiler<'_> {
             self.define(carried.reg, vreg);
         }
         let cost = inner.cost.filter(|_| self.pairing == Pairing::Independent);
+        let may_pack = cost.is_some();
         let mut sums: Vec<_> =
             inner.body.iter().filter_map(|step| self.running_sum(step, inner)).collect();
-        if cost.is_some() {
+        if may_pack {
             self.keep_in_bytes(step, &mut sums);
         }
         let active =
@@ -32,14 +33,18 @@ impl Compiler<'_> {
         let (outer, before) =
             (std::mem::replace(&mut self.active, active), std::mem::take(&mut self.code));
         let (conversions, start) = (self.conversions.len(), self.allocator.mark());
-        let end_stage = |compiler: &mut Self| cost.inspect(|_| compiler.allocator.end_stage());
+        let end_stage = |compiler: &mut Self| {
+            if may_pack {
+                compiler.allocator.end_stage()
+            }
+        };
 
         end_stage(self);
         self.head(inner);
         end_stage(self);
         let (head, middle) = (std::mem::take(&mut self.code), self.allocator.mark());
         let results = self.read_after(step, inner.carried.iter().map(|carried| carried.reg));
-        self.body(inner, &sums, &results, start, cost.is_none());
+        self.body(inner, &sums, &results, start, !may_pack);
         end_stage(self);
         let flush = self.flush(&sums);
         end_stage(self);
@@ -58,14 +63,16 @@ impl Compiler<'_> {
         self.drop_conversions(conversions);
         self.active = outer;
         let [head, body] = [head, std::mem::replace(&mut self.code, before)]
-            .map(|code| if cost.is_some() { in_stages(code) } else { code });
+            .map(|code| if may_pack { in_stages(code) } else { code });
         let (&Loop { passes, stride, weight, .. }, span) = (inner, inner.span.clone());
         let code = LoopCode { active, passes, head, body, flush, stride, weight, span, packing };
         self.code.push(Instruction::Loop(code.into()));
         // A variable that is swapped must stay in a short column, so later stages read a copy.
-        for reg in if cost.is_none() && self.has_stages { results } else { Vec::new() } {
-            let vreg = self.copy(self.own(Operand::Reg(reg)), self.width(Operand::Reg(reg)));
-            self.define(reg, vreg);
+        if !may_pack && self.has_stages {
+            for reg in results {
+                let vreg = self.copy(self.own(Operand::Reg(reg)), self.width(Operand::Reg(reg)));
+                self.define(reg, vreg);
+            }
         }
     }
 

@@ -25,6 +25,7 @@ impl Compiler<'_> {
             }
             Op::Lookup { index, first, ref values } => self.lookup(index, first, values.clone()),
             Op::Count { base, tests } => {
+                assert_eq!(width, Width::I8, "only bytes are counted");
                 let (base, tests) = (self.input(base, Width::I8), self.tests(tests));
                 self.make(Width::I8, [base], |to| Instruction::Count { to, base, tests })
             }
