@@ -31,7 +31,7 @@ CLIFFS = {
 
 
 def run_criterion() -> dict[str, float]:
-    """Elements a second, by benchmark."""
+    """Elements a second in each benchmark's fastest sample, which other work has slowed least."""
     command = "cargo bench -q -p oddsmith --no-default-features --features internals --bench kernel"
     started = time.time()
     subprocess.run(command.split(), cwd=ROOT, check=True, stdout=sys.stderr)
@@ -39,10 +39,10 @@ def run_criterion() -> dict[str, float]:
     for path in (target_folder() / "criterion").glob("**/new/benchmark.json"):
         if path.stat().st_mtime >= started:
             about = json.loads(path.read_text())
-            median = json.loads(path.with_name("estimates.json").read_text())["median"]
-            rates[about["full_id"]] = (
-                about["throughput"]["Elements"] / median["point_estimate"] * 1e9
-            )
+            sample = json.loads(path.with_name("sample.json").read_text())
+            runs = zip(sample["times"], sample["iters"], strict=True)
+            nanoseconds = min(total / count for total, count in runs)
+            rates[about["full_id"]] = about["throughput"]["Elements"] / nanoseconds * 1e9
     return rates
 
 
