@@ -22,6 +22,11 @@ pub struct CellFlags {
 }
 
 impl CellFlags {
+    /// Removes the words that a command takes for something other than settings.
+    pub fn take_others(&mut self, is_other: impl Fn(&str) -> bool) -> Vec<String> {
+        self.settings.extract_if(.., |word| is_other(word)).collect()
+    }
+
     /// The request for these cells and the measures, each written `[NAME=]EXPR`. It has no rule yet.
     pub fn request(&self, rolling: &Rolling, measures: &[String]) -> Result<Request> {
         let mut request = rolling.request();
@@ -54,7 +59,7 @@ pub struct Destination {
     /// How to write the table
     #[arg(long, value_name = "F", value_enum, default_value_t)]
     pub format: Format,
-    /// Write all tables and charts into this folder, instead of printing; a sweep also gets a report
+    /// Write all tables and charts into this folder, with a report, instead of printing
     #[arg(long, value_name = "DIR")]
     pub out: Option<PathBuf>,
 }

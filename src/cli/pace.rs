@@ -65,6 +65,14 @@ impl Pace {
         Some(remark)
     }
 
+    /// A search that keeps adding to its work does not.
+    pub fn knows_its_end(&self) -> bool {
+        let now = self.samples[self.samples.len() - 1];
+        let lately = now.elapsed.saturating_sub((now.elapsed / 6).max(SHORTEST_WINDOW));
+        let then = self.samples[self.samples.partition_point(|it| it.elapsed <= lately) - 1];
+        now.total.saturating_sub(then.total) <= now.total.saturating_sub(now.done) / 10
+    }
+
     /// Only while the rate holds steady, and by the later half of the run: a start is often slow.
     pub fn time_left(&self) -> Option<Duration> {
         let now = *self.samples.last()?;
@@ -78,10 +86,8 @@ impl Pace {
         let is_steady = rates
             .iter()
             .all(|slow| *slow > 0.0 && rates.iter().all(|fast| *fast <= STEADY_WITHIN * slow));
-        // A search that keeps adding to its work does not know its end.
-        let end_is_known = marks[2].total as f64 >= 0.9 * now.total as f64;
         let seconds = now.total.saturating_sub(now.done) as f64 / rate(marks[0], now);
-        (is_steady && end_is_known)
+        (is_steady && self.knows_its_end())
             .then(|| Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX))
     }
 }

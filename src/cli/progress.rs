@@ -52,7 +52,12 @@ fn watch(label: &str, progress: &Latest, finished: &mpsc::Receiver<()>) {
         let left = pace.time_left();
         if let Some(remark) = remark {
             bar.take().iter().for_each(ProgressBar::finish_and_clear);
-            console::note(line(label, remark, now, left));
+            console::note(match remark {
+                Remark::Routine if !pace.knows_its_end() => {
+                    format!("{label}: still searching after {}", HumanDuration(now.elapsed))
+                }
+                _ => line(label, remark, now, left),
+            });
         }
         if is_terminal && now.elapsed >= QUIET {
             let bar = bar.get_or_insert_with(|| new_bar(label));

@@ -9,11 +9,13 @@ use super::console;
 use super::status::Status;
 use super::sweep::Sweeping;
 
-/// Show the distribution of one dice expression
+/// Show the distribution of a dice expression, or of several side by side
 #[derive(Args)]
-#[command(after_help = "Example:\n  oddsmith roll \"4d6kh3 + drm\" drm=0..2 --view at-least")]
+#[command(
+    after_help = "Example:\n  oddsmith roll \"4d6kh3 + drm\" drm=0..2 --view at-least\n  oddsmith roll 3d6 2d10 d20"
+)]
 pub struct Arguments {
-    /// An expression of the rule language, recorded as the output `result`
+    /// An expression of the rule language, recorded as the output `result`. More may follow
     #[arg(value_name = "EXPR", allow_hyphen_values = true)]
     expression: String,
     /// Read EXPR as this table top does, and show the same roll in the rule language
@@ -24,13 +26,21 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    pub fn run(&self) -> Result<Status> {
+    pub fn run(mut self) -> Result<Status> {
+        let beside = self.sweeping.cells.take_others(is_roll);
         let mut request = self.sweeping.request()?;
-        let expression = self.translated()?;
-        request.roll = Some(expression.clone());
+        let all = [&self.expression].into_iter().chain(&beside);
+        let rolls: Vec<String> = all.map(|it| self.translated(it)).collect::<Result<_>>()?;
+        if beside.is_empty() {
+            request.roll = Some(rolls[0].clone());
+        } else {
+            // Each is called as it was written.
+            (request.roll, request.dialect) = (Some(self.expression.clone()), self.dialect);
+            request.beside = beside;
+        }
         request.method.get_or_insert(Method::Auto);
         let status = self.sweeping.run(&request, true)?;
-        if let Some(count) = counting_form(&expression) {
+        for count in rolls.iter().filter_map(|roll| counting_form(roll)) {
             console::note(format!(
                 "This compares the total of the dice. To count the dice that pass, write `{count}`."
             ));
@@ -39,12 +49,25 @@ impl Arguments {
     }
 
     /// The translation is shown before it runs, since later messages quote it.
-    fn translated(&self) -> Result<String> {
-        let Some(from) = self.dialect else { return Ok(self.expression.clone()) };
-        let translation = dialect::translate(from, &self.expression)?;
+    fn translated(&self, expression: &str) -> Result<String> {
+        let Some(from) = self.dialect else { return Ok(expression.to_owned()) };
+        let translation = dialect::translate(from, expression)?;
         console::note(format!("In the rule language, this {from} roll is `{translation}`."));
         Ok(translation)
     }
+}
+
+/// It has a die in it, and is no setting. The pieces of `3d6 + 2` without quotes are left to be refused.
+fn is_roll(word: &str) -> bool {
+    let is_setting = word
+        .split_once('=')
+        .is_some_and(|(name, rest)| syntax::is_name(name.trim()) && !rest.starts_with('='));
+    let starts_a_die = |(at, _): (usize, &str)| {
+        word[at + 1..].starts_with(|c: char| c.is_ascii_digit() || "%F([{".contains(c))
+    };
+    !is_setting
+        && !word.starts_with(['+', '*', '/'])
+        && (word.contains('(') || word.match_indices(['d', 'D']).any(starts_a_die))
 }
 
 /// Other dice rollers read `5d10 >= 8` as counting the dice that pass.

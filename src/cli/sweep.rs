@@ -32,7 +32,7 @@ pub struct Arguments {
 #[derive(Args)]
 pub struct Sweeping {
     #[command(flatten)]
-    cells: CellFlags,
+    pub cells: CellFlags,
     /// Record only this output; may be repeated
     #[arg(long = "output", value_name = "NAME")]
     outputs: Vec<String>,
@@ -119,7 +119,7 @@ impl Sweeping {
                 notes.extend(store::publish(&response, &folder, &formats, &command, &control)?);
                 notes.push(format!("Wrote {}", folder.path().display()));
             }
-            None => self.print(results, printed, bars)?,
+            None => self.print(results, printed, bars, !request.beside.is_empty())?,
         }
         notes.iter().for_each(console::note);
         agreement?.iter().for_each(console::note);
@@ -150,9 +150,20 @@ impl Sweeping {
         }
     }
 
-    fn print(&self, results: &Arc<SweepResults>, printed: Printed, bars: bool) -> Result<()> {
+    fn print(
+        &self,
+        results: &Arc<SweepResults>,
+        printed: Printed,
+        bars: bool,
+        is_overlaid: bool,
+    ) -> Result<()> {
         let Some(format) = self.destination.format.for_file() else {
             return console::print_document(&match printed {
+                Printed::Probabilities
+                    if is_overlaid && let Some(all) = arrange::overlay(results, self.out_of) =>
+                {
+                    all
+                }
                 Printed::Probabilities => arrange::distributions(results, self.out_of, bars),
                 Printed::Summary => arrange::summaries(results),
                 Printed::Measures => arrange::measures(results),

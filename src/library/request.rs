@@ -93,7 +93,7 @@ impl Response {
     /// The report, as one page of HTML.
     ///
     /// # Errors
-    /// If the request did not run the sweep.
+    /// If the two engines disagree on the sweep.
     pub fn report(&self) -> Result<String> {
         crate::store::report(
             &self.0,

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use oddsmith_model::Result;
+use oddsmith_model::{Error, Result, Source, Sources};
 use serde_json::{Map, Value as Json};
 
 use super::bundle::Bundle;
@@ -47,6 +47,23 @@ impl Folder {
             Contents::read(&Disk, path, kind)?.check_room_for(&names)?;
         }
         Ok(Self { path: path.to_owned(), kind, tell })
+    }
+
+    /// A price list that was written here may since have become the rule's own table.
+    pub fn check_spares(&self, sources: &Sources) -> Result<()> {
+        if !self.path.exists() {
+            return Ok(());
+        }
+        let replaced = Contents::read(&Disk, &self.path, self.kind)?.replaced;
+        let is_replaced = |source: &&Source| {
+            replaced.iter().any(|name| {
+                same_file::is_same_file(self.path.join(name), &source.name).unwrap_or(false)
+            })
+        };
+        sources.all().into_iter().find(is_replaced).map_or(Ok(()), |source| {
+            Err(Error::input(format!("`{}` is read by this run, and is among the results that it would replace", source.name))
+                .help("copy it out of that folder and use the copy, or choose another folder with `--out`"))
+        })
     }
 
     pub fn path(&self) -> &Path {

@@ -120,6 +120,7 @@ pub fn manifest(
         ("sources", json!(sources.rules)),
     ];
     start.extend(entries.map(|(key, value)| (key.to_owned(), value)));
+    start.extend((!sources.logs.is_empty()).then(|| ("logs".to_owned(), json!(sources.logs))));
     start
 }
 

@@ -1,7 +1,8 @@
-//! A response as the files of a folder: tables, charts and, for a sweep, its report and grids.
+//! A response as the files of a folder: tables, charts, the report and, for a sweep, its grids.
 
+use oddsmith_model::studies::StudyResults;
 use oddsmith_model::{LazyTable, Note, Response, Result};
-use oddsmith_present::render::html::{REPORT_FILE, Report};
+use oddsmith_present::render::html::{REPORT_FILE, Report, study_report_file};
 use oddsmith_present::render::markdown;
 use oddsmith_present::sweep::grids;
 use oddsmith_present::{Document, Section};
@@ -51,14 +52,15 @@ fn fill_bundle(
     let charts: Vec<_> = figures.map(|figure| (&*figure.name, &figure.chart)).collect();
     let mut bundle = Bundle::default();
     bundle.add_tables(&tables, formats);
-    let Some(results) = &response.sweep else {
-        bundle.add_charts(&charts, threads);
-        return Ok(bundle);
-    };
     let page = || report(response, &document, &tables, Some(command));
     let ((), page) = rayon::join(|| bundle.add_charts(&charts, threads), page);
-    bundle.add_text(REPORT_FILE, page?);
-    if results.design.grid.len() <= MOST_GRID_CELLS
+    let name = response.sweep.is_none().then(|| study_report_file(&response.studies[0].name));
+    bundle.add_text(name.as_deref().unwrap_or(REPORT_FILE), page?);
+    for (name, text) in response.studies.iter().filter_map(StudyResults::file) {
+        bundle.add_text(&name, text.to_owned());
+    }
+    if let Some(results) = &response.sweep
+        && results.design.grid.len() <= MOST_GRID_CELLS
         && let Ok(grids) = grids::document(results)
     {
         bundle.add_text(GRIDS_FILE, markdown::document(&grids));

@@ -3,6 +3,9 @@
 //!
 //! Each starts from a [`Sweep`](crate::Sweep), which gives the rule and the cells. Where a study
 //! takes a measure, that is the name of one of the sweep's, or an expression.
+//!
+//! Rosters and logs are studied through a [`Request`](crate::Request): see [`MatchupsRequest`],
+//! [`BalanceRequest`] and [`PlaytestRequest`].
 
 mod check;
 mod compare;
@@ -12,8 +15,9 @@ mod tune;
 pub use check::Check;
 pub use compare::{Compare, Comparison};
 pub use oddsmith_model::studies::{
-    CompareRequest, ComparisonRow, Difference, Judgement, Reach, SensitivityRequest, Setting,
-    SobolIndex, TargetRequest, TuneRequest, Verdict, Widest, Worth,
+    BalanceRequest, CompareRequest, ComparisonRow, Difference, Judgement, MatchupsRequest,
+    PlaytestRequest, Reach, SensitivityRequest, Setting, SobolIndex, TargetRequest, TuneRequest,
+    Verdict, Widest, Worth,
 };
 pub use sensitivity::{Effect, Influence, Sensitivity};
 pub use tune::{Tune, Tuning};

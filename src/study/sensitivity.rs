@@ -83,6 +83,14 @@ impl Sensitivity {
         self.0.set_unit(name).map(|()| self)
     }
 
+    /// Tries only this, and any others so named: a parameter, or a table's numbers, as in `units.Armour`.
+    ///
+    /// # Errors
+    /// If the rule has no such parameter, table, row or column.
+    pub fn knobs(mut self, name: &str) -> Result<Self> {
+        self.0.add_knobs(name).map(|()| self)
+    }
+
     /// Tries every step. One that the rule does not allow is left out with a note.
     ///
     /// # Errors

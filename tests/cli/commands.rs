@@ -190,3 +190,21 @@ fn bench_counts_the_dice_of_a_rule_on_each_instruction_set() {
     }));
     assert!(sandbox.path("o/bench.png").is_file());
 }
+
+#[test]
+fn several_rolls_stand_side_by_side() {
+    let sandbox = Sandbox::new();
+    let rows = sandbox.ok(&["roll", "3d6", "2d10", "d20 + b", "b=0", "--format", "csv"]).rows();
+    let tens = rows.iter().filter(|row| row["value"] == "10");
+    let tens: Vec<_> = tens.map(|row| (&*row["roll"], &*row["fraction"])).collect();
+    assert_eq!(tens, [("3d6", "1/8"), ("2d10", "9/100"), ("d20 + b", "1/20")]);
+
+    let shown = sandbox.ok(&["roll", "3d6", "2d10", "d20"]).stdout;
+    let ten = shown.lines().find(|line| line.trim_start().starts_with("10 ")).unwrap();
+    assert!(["12.50%", "9.00%", "5.00%"].iter().all(|chance| ten.contains(chance)), "{shown}");
+    sandbox.ok(&["roll", "3d6", "2d10", "d20", "--out", "out"]);
+    assert!(sandbox.read("out/result-distribution.svg").contains("3d6 against 2d10 against d20"));
+
+    assert!(sandbox.refused(&["roll", "3d6", "3d6"]).contains("given twice"));
+    assert!(sandbox.refused(&["roll", "3d6", "+", "d4"]).contains("put quotes around"));
+}

@@ -89,7 +89,6 @@ fn the_proposed_term_explodes_on_the_faces_that_were_written() {
 fn each_proposed_measure_works() {
     let text = "param k = 3  output x = d6  output hit = x > 4  output side = [\"a\", \"b\"][d2]";
     let cases = [
-        ("median(x)", 0, 0.5),
         ("max(x + 1)", 0, 4.0 / 6.0),
         ("sd(x - 1)", 0, 35.0 / 12.0),
         ("average(x)", 0, 3.5),

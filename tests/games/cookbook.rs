@@ -446,3 +446,43 @@ fn the_skirmishs_figures() {
     let figures = units.each_ref().map(|unit| fight(unit, &units[2]));
     assert_figures("skirmish", figures.as_flattened());
 }
+
+#[test]
+fn the_armys_figures() {
+    // Five spearmen stand before five archers, and face nine spearmen. Each die hits on 4 or more.
+    let mut wins = HashMap::new();
+    for (ours, theirs) in (0..=15_usize).flat_map(|a| (0..=18_usize).map(move |b| (a, b))) {
+        let mut win = f64::from(ours > 0);
+        if ours > 0 && theirs > 0 {
+            let (spearmen, archers) = (ours.saturating_sub(5).div_ceil(2), ours.min(5));
+            let (our_dice, their_dice) = (spearmen + 2 * archers, theirs.div_ceil(2));
+            let wounding = if spearmen > 0 { 1.0 / 3.0 } else { 0.5 };
+            let chance =
+                |d, t| binomial(our_dice, 1.0 / 3.0, d) * binomial(their_dice, wounding, t);
+            let rounds = (0..=our_dice).flat_map(|d| (0..=their_dice).map(move |t| (d, t))).skip(1);
+            let next = |d, t| -> f64 { wins[&(ours.saturating_sub(t), theirs.saturating_sub(d))] };
+            win =
+                rounds.map(|(d, t)| chance(d, t) * next(d, t)).sum::<f64>() / (1.0 - chance(0, 0));
+        }
+        wins.insert((ours, theirs), win);
+    }
+    assert_figures("army", &[wins[&(15, 18)]]);
+}
+
+#[test]
+fn the_armys_page_shows_what_is_printed_and_uses_the_fair_costs() {
+    let (page, sandbox) = (Page::of("army"), Sandbox::new());
+    let commands = page.commands().into_iter().filter(|command| command[0] != "run");
+    let printed: String = commands.map(|command| sandbox.ok(&borrowed(&command)).stdout).collect();
+    let mut lines = printed.lines().map(str::trim_end);
+    for shown in page.blocks("text").into_iter().flat_map(str::lines).filter(|line| *line != "…")
+    {
+        assert!(lines.any(|line| line == shown), "`{shown}` is not in:\n{printed}");
+    }
+    let balance = page.commands().into_iter().rfind(|command| command[0] == "balance").unwrap();
+    sandbox.ok(&[borrowed(&balance), vec!["--out", "fair"]].concat());
+    assert_eq!(
+        sandbox.read("fair/balance-units.csv"),
+        read("rules/fair_units.csv").replace('\r', "")
+    );
+}

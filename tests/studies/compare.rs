@@ -5,10 +5,6 @@ use crate::*;
 
 const RISK: &str = include_str!("../../benches/rules/risk.rule");
 
-fn rows(sandbox: &Sandbox, command: &str) -> Vec<Row> {
-    sandbox.ok(&words(&format!("{command} --format csv"))).rows()
-}
-
 fn width(row: &Row) -> f64 {
     number(row, "ci_high") - number(row, "ci_low")
 }
@@ -181,4 +177,22 @@ fn a_difference_that_a_jackpot_could_move_says_so() {
     let compare = Compare::new(sweep(rule, &[])).change("prize=1000000");
     let found = compare.run(&rolling(10_000, 1)).unwrap();
     assert_says(&found.notes.concat(), "`mean(x)` may be too narrow");
+}
+
+#[test]
+fn both_sides_are_shown_under_their_names_in_the_table_the_chart_and_a_report() {
+    let sandbox = with_attack();
+    let command = "compare attack.rule --change bonus+=1 --before 'Old <rule>' --after 'New rule'";
+    let shown = sandbox.ok(&words(command)).stdout;
+    assert_says(&shown, "goes from 33.33% (Old <rule>) to 50.00% (New rule)");
+    for cells in ["", "bonus=0..2", "idle=0..20", "idle=0..5 bonus=0..3"] {
+        sandbox.ok(&words(&format!("{command} {cells} --out out")));
+        let chart = sandbox.read("out/compare-sides.svg");
+        assert!(chart.contains("Old &lt;rule&gt;") && chart.contains("New rule"), "{cells}");
+        let report = sandbox.read("out/compare-report.html");
+        assert!(report.matches("<svg").count() == 2 && !report.contains("<rule>"));
+    }
+    assert!(sandbox.read("out/compare.csv").starts_with("idle,bonus,measure,before,after,"));
+    let same = "compare attack.rule --change bonus+=1 --before A --after A";
+    assert_says(&sandbox.refused(&words(same)), "the same name");
 }

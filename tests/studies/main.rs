@@ -1,4 +1,4 @@
-//! `compare`, `sensitivity`, `tune` and `check`.
+//! The studies, and the measures and table cells that they take.
 
 #![cfg(feature = "cli")]
 
@@ -6,9 +6,14 @@
 mod common;
 
 mod analyses;
+mod balance;
 mod check;
 mod compare;
+mod matchups;
+mod playtest;
+mod quantiles;
 mod sensitivity;
+mod table_cells;
 mod tune;
 mod tutorial;
 
@@ -62,4 +67,39 @@ fn assert_near(found: f64, expected: f64) {
 #[track_caller]
 fn assert_says(text: &str, phrase: &str) {
     assert!(text.contains(phrase), "no `{phrase}` in:\n{text}");
+}
+
+fn rows(sandbox: &common::Sandbox, command: &str) -> Vec<common::Row> {
+    sandbox.ok(&words(&format!("{command} --format csv"))).rows()
+}
+
+fn column<'a>(rows: &'a [common::Row], name: &str) -> Vec<&'a str> {
+    rows.iter().map(|row| &*row[name]).collect()
+}
+
+fn numbers(rows: &[common::Row], name: &str) -> Vec<f64> {
+    rows.iter().map(|row| common::number(row, name)).collect()
+}
+
+#[track_caller]
+fn assert_all_near(found: &[f64], expected: &[f64], within: f64) {
+    let is_near = found.iter().zip(expected).all(|(a, b)| (a - b).abs() <= within);
+    assert!(is_near && found.len() == expected.len(), "{found:?} is not {expected:?}");
+}
+
+/// A roster in which each unit wins in proportion to its strength for each point.
+const DUEL: &str = r#"
+    table units from "units.csv"
+    param a = "Peasant" in rows(units)
+    param b = "Peasant" in rows(units)
+    fn power(unit) = units[unit, "Strength"] / units[unit, "Cost"]
+    output won = happens(power(a) / (power(a) + power(b)))
+"#;
+const UNITS: &str = "Unit,Strength,Cost,Shoe Size,Kind\nPeasant,1,10,7,foot\nGuard,2,10,8,foot\nKnight,3,10,9,horse\nGiant,6,10,30,foot\n";
+
+/// A folder that holds `duel.rule` and `units.csv`.
+fn with_duel() -> common::Sandbox {
+    let sandbox = common::Sandbox::new();
+    sandbox.write("duel.rule", DUEL).write("units.csv", UNITS);
+    sandbox
 }

@@ -59,6 +59,7 @@ pub fn check_data(plot: &Plot) -> Checked {
         }
         Plot::Tornado(plot) => rows(plot.rows.len()),
         Plot::Difference(plot) => rows(plot.rows.len()),
+        Plot::Pairs(plot) => rows(plot.rows.len()),
         Plot::Gauge(plot) => rows(plot.rows.len()),
     }
 }

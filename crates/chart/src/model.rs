@@ -27,6 +27,7 @@ pub enum Plot {
     Tornado(Tornado),
     Difference(DifferenceBars),
     Gauge(Gauge),
+    Pairs(PairedBars),
 }
 
 /// One of a plot's side-by-side parts, which share scales, colours and legend. A plain plot has
@@ -77,9 +78,20 @@ pub struct Heatmap {
     pub x: Axis,
     pub y: Axis,
     pub measure: Quantity,
-    /// Whether the values are differences, to be signed and coloured outwards from 0.
-    pub diverging: bool,
+    pub colouring: Colouring,
+    /// Whether the last column, and the last row, sum up the others and are set apart.
+    pub margins: [bool; 2],
     pub panels: Vec<Panel<Cells<Option<f64>>>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Colouring {
+    /// From pale to dark.
+    Rising,
+    /// The values are differences, to be signed and coloured outwards from 0.
+    Signed,
+    /// Outwards from this value.
+    Around(f64),
 }
 
 /// One measure along a parameter: lines over numbers, dots with whiskers over categories.
@@ -174,6 +186,17 @@ pub struct DifferenceBars {
     pub measure: Quantity,
     /// Each bar's label and change, from the top down.
     pub rows: Vec<(String, Estimate)>,
+}
+
+/// Two values for each label, as bars from a baseline.
+#[derive(Clone, Debug, PartialEq)]
+pub struct PairedBars {
+    pub measure: Quantity,
+    /// The first is drawn in grey, as what the second is held against.
+    pub names: [String; 2],
+    pub baseline: f64,
+    /// From the top down.
+    pub rows: Vec<(String, [Estimate; 2])>,
 }
 
 /// A measure in several cells, against what it should be.

@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use oddsmith_language::rule::Formula;
-use oddsmith_model::{Distribution, Estimate, Fraction, Kind, Value};
+use oddsmith_model::{Distribution, Estimate, Fraction, Kind, Number, Value};
 use rustc_hash::FxHashMap;
 
 use crate::exact::{FractionsGiven, Solution};
 use crate::kernel::{Joint, Tallies};
-use crate::plan::{Plan, Range, Record};
+use crate::plan::{Operand, Plan, Range, Record};
 use crate::stats::{self, Evidence, Sample};
 
 /// Each engine has a plan of its own. At least one has run.
@@ -79,6 +79,22 @@ impl Findings {
         stats::distribution(&self.evidence(record), kind, labels, solved)
     }
 
+    /// Whether the steps of the simulated plan cannot give a record this value, however long they run.
+    pub fn rules_out(&self, record: usize, value: &Value) -> bool {
+        let Some((plan, _)) = &self.simulated else { return false };
+        let Record { range, scale, when, .. } = plan.records[record];
+        let raw = match value {
+            Value::Label(label) => {
+                plan.labels.iter().position(|it| it == label).map(|it| it as i64)
+            }
+            Value::Number(_) | Value::Truth(_) => {
+                value.as_number().and_then(|number| number.times(Number::whole(scale))?.to_whole())
+            }
+            _ => return when == Operand::Const(0),
+        };
+        when == Operand::Const(0) || raw.is_none_or(|raw| !range.covers(Range::exactly(raw)))
+    }
+
     /// A formula's value, where its terms are these records. The plan must have related them.
     pub fn estimate(&self, formula: &Formula, cell: &[Value], records: &[usize]) -> Estimate {
         let terms: Vec<_> = records.iter().map(|record| self.evidence(*record)).collect();
@@ -113,7 +129,7 @@ impl Findings {
             let lacks_mean = (is_term || *kind == Kind::Number) && solution.moments.is_none();
             let lacks_chances = !is_term && solution.ways.is_none();
             let is_open = solution.unsolved > 0.0 && solution.fractions == FractionsGiven::All;
-            is_open && (lacks_mean || lacks_chances)
+            is_open && plan.records[record].quantile.is_none() && (lacks_mean || lacks_chances)
         })
     }
 

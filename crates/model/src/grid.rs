@@ -14,7 +14,7 @@ use crate::{limits, words};
 /// Parameters are given by their index in the rule.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Grid {
-    /// With cases it has one more parameter, the last, whose values are their names.
+    /// It also has a parameter for each table's cell that was named, and one for the cases' names.
     pub rule: Arc<Interface>,
     pub dimensions: Vec<Dimension>,
     /// Parameters that take the value of another, and that other.
@@ -36,6 +36,8 @@ pub struct Dimension {
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Cases {
     pub file: Arc<Source>,
+    /// The parameter whose values are their names.
+    pub param: usize,
     /// Each case's position, by its name.
     pub positions: BTreeMap<Arc<str>, usize>,
     /// Each parameter that they set, with its value in each case.
@@ -56,7 +58,7 @@ impl Grid {
 
     /// The parameter whose values are the cases' names.
     pub fn case_param(&self) -> Option<usize> {
-        self.cases.as_ref().map(|_| self.rule.params.len() - 1)
+        self.cases.as_ref().map(|cases| cases.param)
     }
 
     /// A parameter's value in each case, if the cases set it.
@@ -72,7 +74,9 @@ impl Grid {
     /// The rule's own parameters that were given values, by name or by the cases.
     pub fn given(&self) -> impl Iterator<Item = usize> {
         let is_given = |param: &usize| self.named.contains(param) || self.by_case(*param).is_some();
-        (0..self.case_param().unwrap_or(self.rule.params.len())).filter(is_given)
+        (0..self.rule.params.len())
+            .filter(|param| self.case_param() != Some(*param))
+            .filter(is_given)
     }
 
     /// The parameter whose value this one ends up taking.
@@ -87,11 +91,11 @@ impl Grid {
 
     /// A swept parameter's position among the dimensions.
     pub fn dimension(&self, name: &str) -> Result<usize> {
-        let mut names = self.dimensions.iter().map(|dimension| dimension.name.as_str());
+        let names = self.dimensions.iter().map(|dimension| dimension.name.as_str());
         let error = Error::input(format!("`{name}` is not swept"))
             .help("give it values of its own in the sweep")
             .suggest(name, names.clone());
-        names.position(|known| known == name).ok_or(error)
+        words::position_of(name, names).ok_or(error)
     }
 
     /// Whether a parameter differs between cells.
@@ -186,6 +190,53 @@ impl Grid {
             }
         }
         Ok(values)
+    }
+
+    /// The same with some parameters set.
+    pub fn values_with(&self, index: usize, settings: &[(usize, Value)]) -> Result<Vec<Value>> {
+        let mut values = self.values(index)?;
+        // A case sets other parameters, which may also be set by name.
+        let (cases, others): (Vec<_>, _) =
+            settings.iter().partition(|it| self.case_param() == Some(it.0));
+        for (param, value) in [cases, others].concat() {
+            self.set(&mut values, *param, value)?;
+        }
+        Ok(values)
+    }
+
+    /// Sets a parameter among a cell's values, and those that take theirs from it.
+    pub fn set(&self, values: &mut [Value], param: usize, value: &Value) -> Result<()> {
+        values[param] = value.clone();
+        for (follower, _) in self.ties.iter().filter(|(_, leader)| *leader == param) {
+            self.set(values, *follower, &self.rule.params[*follower].admit(value)?)?;
+        }
+        if let (Some(cases), Value::Label(case)) =
+            (self.cases.as_ref().filter(|it| it.param == param), value)
+        {
+            for (own, by_case) in &cases.settings {
+                self.set(values, *own, &by_case[cases.positions[case]])?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether setting one parameter sets the other.
+    pub fn sets(&self, param: usize, other: usize) -> bool {
+        param == other
+            || (self.case_param() == Some(param) && self.by_case(other).is_some())
+            || self.followed(other).is_some_and(|leader| self.sets(param, leader))
+    }
+
+    /// Gives a parameter these values in place of any that it has.
+    pub fn replace_values(&mut self, param: usize, values: Vec<Value>) {
+        self.ties.retain(|(follower, _)| *follower != param);
+        self.dimensions.retain(|dimension| dimension.param != param);
+        self.dimensions.push(Dimension {
+            name: self.rule.params[param].name.clone(),
+            param,
+            values,
+        });
+        self.named.extend((!self.named.contains(&param)).then_some(param));
     }
 
     /// The named parameters' values in a cell, to start its row with.

@@ -9,6 +9,7 @@ use crate::number::Number;
 use crate::parameter::{Domain, Parameter};
 use crate::remark::Remark;
 use crate::value::Kind;
+use crate::words;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Interface {
@@ -83,7 +84,9 @@ impl Interface {
     }
 
     pub fn param_index(&self, name: &str) -> Result<usize> {
-        index_among(&self.name, "parameter", self.params.iter().map(Parameter::name), name)
+        let names = self.params.iter().map(Parameter::name);
+        let error = |error| words::position_of(name, names.clone()).ok_or(error);
+        index_among(&self.name, "parameter", names.clone(), name).or_else(error)
     }
 
     pub fn output_index(&self, name: &str) -> Result<usize> {

@@ -40,6 +40,8 @@ pub const PASSES: u64 = 1_000_000;
 pub const DISTINCT_VALUES: usize = 1_000_000;
 /// Cells in a sweep, and values of one swept parameter.
 pub const CELLS: usize = 1_000_000;
+/// Choices of one side of a roster.
+pub const CHOICES: usize = 150;
 /// Rows of the probabilities table, over all cells.
 pub const RESULT_ROWS: usize = 5_000_000;
 /// Trials in one cell.

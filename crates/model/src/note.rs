@@ -35,8 +35,10 @@ pub enum Note {
     ListLeftOut { output: String },
     NoOtherValue { parameter: String },
     StepRefused { parameter: String, value: String, reason: String },
+    IdleKnobs { cells: usize },
     WidestSampled { cells: usize },
     NoExchangeRates { unit: String },
+    JumpsSpread { unit: String },
     SobolIncomplete { missing: usize, cells: usize },
     SobolFlat,
     SobolNoisy,
@@ -45,6 +47,10 @@ pub enum Note {
     SearchSkipped { cells: usize },
     SearchUndecided { cells: usize },
     TargetSkipped { cells: usize, claim: String },
+    NoShares,
+    IdleRow { row: String, column: String },
+    NotLogged { values: Vec<(String, String)> },
+    OddsUnknown { output: String, rows: usize },
 }
 
 impl Note {
@@ -123,8 +129,10 @@ impl fmt::Display for Note {
             Self::ListLeftOut { output } => format!("Left out `{output}`, which is a list: compare a measure of it, such as `mean(len({output}))`"),
             Self::NoOtherValue { parameter } => format!("Left out `{parameter}`, which has no other value to try"),
             Self::StepRefused { parameter, value, reason } => format!("Left out {parameter}={value}: {reason}"),
+            Self::IdleKnobs { cells } => format!("Left out {} of the table, which the rule does not read at the baseline", counted(*cells, "number")),
             Self::WidestSampled { cells } => format!("The widest effects were sought in a sample of {cells} cells"),
             Self::NoExchangeRates { unit } => format!("No exchange rates: `{unit}` does not move the measure"),
+            Self::JumpsSpread { unit } => format!("`{unit}` moves the measure in jumps. The exchange rates spread each jump over the values that lead up to it"),
             Self::SobolIncomplete { missing, cells } => format!("No Sobol indices: they need a value in every cell, and {} of {} are skipped or have none", thousands(*missing), thousands(*cells)),
             Self::SobolFlat => "No Sobol indices: the measure is the same in every cell".into(),
             Self::SobolNoisy => "The Sobol indices are partly noise, as the cells differ little: roll more trials".into(),
@@ -132,6 +140,13 @@ impl fmt::Display for Note {
             Self::TargetBeyondChance => "A chance runs from 0 to 1: for per cent, write the target as in `50%`".into(),
             Self::SearchSkipped { cells } => format!("Skipped {} that the rule does not allow, or where a measure has no value", cells_of(cells)),
             Self::SearchUndecided { cells } => format!("Warning: the search gave up {} that could not yet be told from the best, and may be better. Solve the rule exactly, or allow the search more cells, which buys it more trials too", cells_of(cells)),
+            Self::NoShares => "No shares: what perfect players field can be found only if every pairing has a score".into(),
+            Self::IdleRow { row, column } => format!("{row} is left as it is, as its `{column}` changes no score"),
+            Self::NotLogged { values } => {
+                let values = values.iter().map(|(name, value)| format!("{name}={value}"));
+                format!("Not in the log, and taken to be: {}", values.collect::<Vec<_>>().join(", "))
+            }
+            Self::OddsUnknown { output, rows } => format!("Left out `{output}` in {}, where the rule's own odds of it are not known well enough. Simulate more trials", counted(*rows, "row")),
             Self::TargetSkipped { cells, claim } => format!("Skipped {} that the rule does not allow: {claim}", cells_of(cells)),
         })
     }

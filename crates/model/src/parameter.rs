@@ -80,6 +80,11 @@ impl Parameter {
         &self.name
     }
 
+    /// Whether it is a cell of a table, such as `units.Knight.Cost`, and declared nowhere.
+    pub fn is_table_cell(&self) -> bool {
+        self.name.contains('.')
+    }
+
     pub fn is_list(&self) -> bool {
         matches!(self.default, Value::List(_))
     }

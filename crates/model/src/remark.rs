@@ -32,6 +32,7 @@ pub enum Topic {
     ReadAsTruth,
     SkippedColumn,
     SkippedRow,
+    UnreadCell,
 }
 
 impl Remark {

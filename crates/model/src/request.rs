@@ -12,7 +12,10 @@ use crate::distribution::View;
 use crate::literal::Literal;
 use crate::outline::RequestText;
 use crate::settings::{Fractions, Method};
-use crate::studies::{CompareRequest, SensitivityRequest, TargetRequest, TuneRequest};
+use crate::studies::{
+    BalanceRequest, CompareRequest, MatchupsRequest, PlaytestRequest, SensitivityRequest,
+    TargetRequest, TuneRequest,
+};
 
 /// A rule, the values to try, and the questions to put to it. Its fields are the keys of an analysis.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -58,6 +61,12 @@ pub struct Request {
     pub sensitivity: Vec<SensitivityRequest>,
     /// Searches for the settings that come nearest to a target.
     pub tune: Vec<TuneRequest>,
+    /// Rankings of the choices of two sides.
+    pub matchups: Vec<MatchupsRequest>,
+    /// Searches for the fair values of a table's column, such as costs.
+    pub balance: Vec<BalanceRequest>,
+    /// Tests of logs of real play against the rule.
+    pub playtest: Vec<PlaytestRequest>,
     /// Bounds that a measure should keep in every cell.
     pub target: Vec<TargetRequest>,
     /// Paths, each with the text of a rule or CSV sheet, or a workbook in Base64. They are looked in before the disk.
@@ -66,6 +75,8 @@ pub struct Request {
     pub files: Vec<(String, String)>,
     /// In place of `rule`: one expression, such as `4d6kh3 + bonus`, recorded as the output `result`.
     pub roll: Option<String>,
+    /// More expressions to set beside `roll`. They become the values of a parameter `roll`.
+    pub beside: Vec<String>,
     /// The table top in whose notation `roll` is written. By default, it is in the rule language.
     pub dialect: Option<Dialect>,
     /// Run just this part. By default, everything.
@@ -86,7 +97,7 @@ pub struct Request {
 pub enum Part {
     /// Every cell's distributions and measures
     Sweep,
-    /// The entries under `compare`, `sensitivity` and `tune`
+    /// The entries under `compare`, `sensitivity`, `tune`, `matchups`, `balance` and `playtest`
     Studies,
     /// The entries under `target`
     Targets,

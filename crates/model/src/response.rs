@@ -35,6 +35,7 @@ pub struct Sources {
     /// The rule first, then those that it uses or is compared with, and their tables.
     pub rules: Vec<Arc<Source>>,
     pub cases: Option<Arc<Source>>,
+    pub logs: Vec<Arc<Source>>,
     pub request: Option<Arc<Source>>,
 }
 
@@ -42,7 +43,7 @@ impl Sources {
     /// Every text once.
     pub fn all(&self) -> Vec<&Source> {
         let mut all: Vec<&Source> = Vec::new();
-        for source in self.rules.iter().chain(&self.cases).chain(&self.request) {
+        for source in self.rules.iter().chain(&self.cases).chain(&self.logs).chain(&self.request) {
             if all.iter().all(|known| known.name != source.name) {
                 all.push(source);
             }

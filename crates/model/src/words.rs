@@ -54,6 +54,24 @@ pub fn one_line(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
+/// Its words in lower case, joined by `_`: one spelling for `Attack Dice` and `attack_dice`.
+pub fn folded(text: &str) -> String {
+    let lower = text.to_lowercase();
+    let words = lower.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+    words.collect::<Vec<_>>().join("_")
+}
+
+/// Where a name stands among others. That of a table's cell has several spellings.
+pub fn position_of<'a>(
+    name: &str,
+    mut names: impl Iterator<Item = &'a str> + Clone,
+) -> Option<usize> {
+    let is_alike = |known: &str| known.contains('.') && folded(known) == folded(name);
+    let mut alike = names.clone().enumerate().filter(|(_, known)| is_alike(known));
+    let only = || alike.next().filter(|_| alike.next().is_none()).map(|(position, _)| position);
+    names.position(|known| known == name).or_else(only)
+}
+
 /// The start of a text that may be long, for quoting in a sentence.
 pub fn shortened(text: &str) -> String {
     const SHOWN: usize = 60;

@@ -61,6 +61,11 @@ pub fn of_outcome(
     hint(&design.grid.settings(cell), &what, &chance, &certainty(estimate, Unit::Chance))
 }
 
+/// A side's share of a game.
+pub fn of_share(place: &str, share: &Estimate) -> String {
+    hint(place, "Share", &numbers::PER_CENT.value(share), &certainty(share, Unit::Chance))
+}
+
 /// For a study's chart, of which nothing is known but what it draws.
 pub fn of_plot(chart: &Chart, Address { panel, row, column, .. }: Address) -> Option<String> {
     let told = |place: &str, measure: &Quantity, estimate: &Estimate| {
@@ -73,6 +78,14 @@ pub fn of_plot(chart: &Chart, Address { panel, row, column, .. }: Address) -> Op
         Plot::Difference(DifferenceBars { measure, rows })
         | Plot::Gauge(Gauge { measure, rows, .. }) => {
             rows.get(row).and_then(|(label, found)| told(label, measure, found))
+        }
+        Plot::Pairs(plot) => {
+            let (label, pair) = plot.rows.get(row)?;
+            let side = |(name, found): (&String, &Estimate)| {
+                told("", &Quantity { name: name.clone(), ..plot.measure }, found)
+            };
+            let sides = plot.names.iter().zip(pair).filter_map(side);
+            Some([words::printable(label)].into_iter().chain(sides).collect::<Vec<_>>().join("\n"))
         }
         Plot::Lines(plot) => {
             let series = plot.panels.get(panel)?.data.get(row)?;

@@ -1,6 +1,6 @@
 //! The cells that one chart shows. What it does not show is held at a stated value, never averaged.
 
-use oddsmith_chart::{Axis, AxisValues, Cells, Heatmap, Lines, Panel, Quantity, Series};
+use oddsmith_chart::{Axis, AxisValues, Cells, Colouring, Heatmap, Lines, Panel, Quantity, Series};
 use oddsmith_model::{ChartSpec, Estimate, Grid};
 
 use crate::captions;
@@ -102,6 +102,8 @@ impl<'a> Slice<'a> {
         let panels = self.panels(|panel| self.cells(panel, &value));
         let values = || panels.iter().flat_map(|panel| panel.data.iter().flatten().flatten());
         let diverging = values().any(|value| *value < 0.0) && values().any(|value| *value > 0.0);
-        Heatmap { x: self.axis(self.spec.x), y: self.axis(self.spec.y), measure, diverging, panels }
+        let colouring = if diverging { Colouring::Signed } else { Colouring::Rising };
+        let (x, y) = (self.axis(self.spec.x), self.axis(self.spec.y));
+        Heatmap { x, y, measure, colouring, margins: [false; 2], panels }
     }
 }

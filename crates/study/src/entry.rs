@@ -1,8 +1,10 @@
 //! What the studies of a request share.
 
+use std::sync::Arc;
+
 use oddsmith_language::rule::Rule;
 use oddsmith_model::studies::Found;
-use oddsmith_model::{Blame, Error, Literal, Result};
+use oddsmith_model::{Blame, Error, Literal, Result, Source};
 
 use crate::run::Run;
 use crate::sweep::Sweep;
@@ -18,6 +20,16 @@ pub trait Study: Send + Sync {
     fn other_rule(&self) -> Option<&Rule> {
         None
     }
+
+    /// Any spreadsheet that it has read itself.
+    fn other_sheet(&self) -> Option<&Arc<Source>> {
+        None
+    }
+
+    /// How the name ends of a file that it makes besides its tables.
+    fn file_ending(&self) -> Option<String> {
+        None
+    }
 }
 
 impl Sweep {
@@ -25,16 +37,16 @@ impl Sweep {
     pub(crate) fn at(&self, settings: &[(String, Literal)]) -> Result<Self> {
         let mut sweep = self.clone();
         for (name, values) in settings {
-            let param = self.rule.param_index(name).at_key(name).under_key("at")?;
+            let param = sweep.param(name).at_key(name).under_key("at")?;
             if let Some(leader) =
-                sweep.grid.followed(param).map(|leader| self.rule.params[leader].name())
+                sweep.grid.followed(param).map(|leader| sweep.rule.params[leader].name())
             {
                 let error = Error::input(format!("`{name}` follows `{leader}` in the sweep"));
                 return Err(error.help(format!("set `{leader}` instead")))
                     .at_key(name)
                     .under_key("at");
             }
-            sweep.grid.dimensions.retain(|dimension| dimension.name != *name);
+            sweep.grid.dimensions.retain(|dimension| dimension.param != param);
             sweep.grid.named.retain(|named| *named != param);
             sweep.vary(name, values).under_key(name).under_key("at")?;
         }

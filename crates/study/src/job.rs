@@ -2,11 +2,10 @@
 
 use std::sync::Arc;
 
-use oddsmith_language::dialect;
 use oddsmith_language::files::{Files, InMemory, read_sheet};
 use oddsmith_language::rule::Rule;
 use oddsmith_model::outline::RequestText;
-use oddsmith_model::studies::{Answer, StudyResults, sobol_name};
+use oddsmith_model::studies::{Answer, StudyResults, file_name, matrix_name, sobol_name};
 use oddsmith_model::{
     Blame, ChartSpec, Design, Effort, Error, ErrorCode, Interface, Method, Part, Request, Response,
     Result, RunSettings, Sources, words,
@@ -17,6 +16,8 @@ use crate::check::Check;
 use crate::compare::Compare;
 use crate::control::Control;
 use crate::entry::{Study, each_item, optional};
+use crate::playtest::Playtest;
+use crate::roster::{Balance, Matchups};
 use crate::run::Run;
 use crate::sensitivity::Sensitivity;
 use crate::sweep::Sweep;
@@ -64,8 +65,12 @@ impl Job {
         let rule = sweep.grid.rule.clone();
         fill(&mut sweep, request, files)?;
         let settings = run_settings(request)?;
-        let charts =
-            each_item("chart", &request.chart, |chart| chart_spec(chart, &sweep, settings.view))?;
+        let overlay = roll::overlay(request, &sweep);
+        let charts = each_item(
+            "chart",
+            if overlay.is_empty() { &request.chart } else { &overlay },
+            |chart| chart_spec(chart, &sweep, settings.view),
+        )?;
         let mut studies = Vec::new();
         for (index, entry) in request.sensitivity.iter().enumerate() {
             let study = Sensitivity::of_request(entry, &sweep);
@@ -78,6 +83,18 @@ impl Job {
         for (index, entry) in request.tune.iter().enumerate() {
             let study = Tune::of_request(entry, &sweep);
             add_study(&mut studies, ("tune", index), [&entry.name, &entry.title], study)?;
+        }
+        for (index, entry) in request.matchups.iter().enumerate() {
+            let study = Matchups::of_request(entry, &sweep);
+            add_study(&mut studies, ("matchups", index), [&entry.name, &entry.title], study)?;
+        }
+        for (index, entry) in request.balance.iter().enumerate() {
+            let study = Balance::of_request(entry, &sweep);
+            add_study(&mut studies, ("balance", index), [&entry.name, &entry.title], study)?;
+        }
+        for (index, entry) in request.playtest.iter().enumerate() {
+            let study = Playtest::of_request(entry, &sweep, files);
+            add_study(&mut studies, ("playtest", index), [&entry.name, &entry.title], study)?;
         }
         let mut check = Check::default();
         each_item("target", &request.target, |target| check.add_request(target, &sweep))?;
@@ -122,12 +139,27 @@ impl Job {
         targets.into_iter().chain(studies.map(|entry| (entry.key.0, &*entry.name))).collect()
     }
 
+    /// The files that its studies will make besides their tables.
+    pub fn study_files(&self) -> Vec<String> {
+        let studies =
+            self.studies.iter().filter(|_| self.only.is_none_or(|only| only == Part::Studies));
+        studies
+            .filter_map(|entry| Some(file_name(&entry.name, &entry.study.file_ending()?)))
+            .collect()
+    }
+
     pub fn sources(&self) -> Sources {
         let others = self.studies.iter().filter_map(|entry| entry.study.other_rule());
         let rules = [&*self.sweep.rule].into_iter().chain(others);
         Sources {
             rules: rules.flat_map(Rule::sources).cloned().collect(),
             cases: self.sweep.grid.cases.as_ref().map(|cases| cases.file.clone()),
+            logs: self
+                .studies
+                .iter()
+                .filter_map(|entry| entry.study.other_sheet())
+                .cloned()
+                .collect(),
             request: self.text.as_ref().map(|text| text.source.clone()),
         }
     }
@@ -176,12 +208,9 @@ fn located(error: Error, text: &Option<Arc<RequestText>>) -> Error {
 fn rule(request: &Request, files: &dyn Files) -> Result<Arc<Rule>> {
     match (&request.rule, &request.roll) {
         (Some(_), None) if request.dialect.is_some() => both_given("rule", "dialect"),
+        (Some(_), None) if !request.beside.is_empty() => both_given("rule", "beside"),
         (Some(name), None) => Rule::load(files, name).under_key("rule"),
-        (None, Some(written)) => {
-            let translation = request.dialect.map(|from| dialect::translate(from, written));
-            let translation = translation.transpose().under_key("roll")?;
-            roll::rule_of(translation.as_ref().unwrap_or(written), &request.sweep)
-        }
+        (None, Some(_)) => roll::rule_of(request),
         (None, None) => Err(Error::missing_key("rule", "\"dba/intelligence\"")),
         (Some(_), Some(_)) => both_given("rule", "roll"),
     }
@@ -192,12 +221,16 @@ fn fill(sweep: &mut Sweep, request: &Request, files: &dyn Files) -> Result<()> {
     optional("cases", &request.cases, |path| {
         sweep.add_cases(&read_sheet(files, files.folder(), path)?)
     })?;
+    if !request.beside.is_empty() {
+        let name = sweep.rule.params[0].name.clone();
+        sweep.vary(&name, &"all".into())?;
+    }
     for (name, values) in &request.sweep {
         let misplaced = |error: Error| match read::is_analysis_key(name) {
             true => error.coded(ErrorCode::KeyAmongParameters { key: name.clone() }),
             false => error,
         };
-        let known = sweep.rule.param_index(name).at_key(name).map_err(misplaced);
+        let known = sweep.param(name).at_key(name).map_err(misplaced);
         known.and_then(|_| sweep.vary(name, values).under_key(name)).under_key("sweep")?;
     }
     // A search does not list its cells, and may have any number.
@@ -247,21 +280,27 @@ fn add_study(
     let study = Box::new(study.under_item(key, index)?);
     let numbered = || if index == 0 { key.to_owned() } else { format!("{key}-{}", index + 1) };
     let name = name.clone().unwrap_or_else(numbered);
-    check_name(&name, studies).under_key("name").under_item(key, index)?;
-    studies.push(StudyEntry { key: (key, index), name, title: title.clone(), study });
+    let entry = StudyEntry { key: (key, index), name, title: title.clone(), study };
+    check_name(&entry, studies).under_key("name").under_item(key, index)?;
+    studies.push(entry);
     Ok(())
 }
 
-fn check_name(name: &str, earlier: &[StudyEntry]) -> Result<()> {
+fn check_name(entry: &StudyEntry, earlier: &[StudyEntry]) -> Result<()> {
+    let name = &entry.name;
     let is_plain = |c: char| c.is_ascii_alphanumeric() || c == '_' || c == '-';
     if !(1..=50).contains(&name.len()) || !name.chars().all(is_plain) {
         return Err(Error::input(format!("`{name}` cannot name a file"))
             .help("use up to 50 of a-z, 0-9, `_` and `-`, and put other words in `title`"));
     }
-    let files = |name: &str| [name.to_lowercase(), sobol_name(&name.to_lowercase())];
-    let mut taken =
-        earlier.iter().flat_map(|entry| files(&entry.name)).chain(TAKEN_NAMES.map(str::to_owned));
-    if taken.any(|file| files(name).contains(&file)) {
+    let files = |StudyEntry { key, name, study, .. }: &StudyEntry| {
+        let matrix = (key.0 == "matchups").then(|| matrix_name(name));
+        let other = study.file_ending().map(|it| file_name(name, it.trim_end_matches(".csv")));
+        let all = [name.clone(), sobol_name(name)].into_iter().chain(matrix).chain(other);
+        all.map(|file| file.to_lowercase()).collect::<Vec<_>>()
+    };
+    let mut taken = earlier.iter().flat_map(files).chain(TAKEN_NAMES.map(str::to_owned));
+    if taken.any(|file| files(entry).contains(&file)) {
         return Err(Error::input(format!("another table is already called `{name}`"))
             .help("give this entry another `name`"));
     }

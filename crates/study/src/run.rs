@@ -55,6 +55,12 @@ impl Run<'_> {
         Self { settings: RunSettings { seed, ..self.settings }, ..self }
     }
 
+    /// Cells share their dice, unless each asks for its own. Only then are their errors independent.
+    pub(crate) fn with_own_dice(self, key: u64) -> Self {
+        let seed = xxh3_64_with_seed(&key.to_le_bytes(), self.settings.seed);
+        Self { settings: RunSettings { seed, ..self.settings }, ..self }
+    }
+
     /// For work whose engines have been tested against each other already, or will be later.
     pub(crate) fn without_cross_check(self) -> Self {
         if self.settings.method == Method::Both { self.with_method(Method::Auto) } else { self }
@@ -85,15 +91,23 @@ impl Run<'_> {
     ) -> Result<Vec<T>> {
         let run = Self { cells: count as u64, ..self };
         self.control.report(self.counters, 0, run.cells.saturating_mul(self.cell_progress()));
-        let visit =
-            |index| self.control.cancellation.check().and_then(|()| work(index as usize, run));
+        self.map(count, |index| work(index, run))
+    }
+
+    /// The same for light work, which does not count as progress.
+    pub(crate) fn map<T: Send>(
+        self,
+        count: usize,
+        work: impl Fn(usize) -> Result<T> + Sync,
+    ) -> Result<Vec<T>> {
+        let visit = |index| self.control.cancellation.check().and_then(|()| work(index as usize));
         let append = |mut earlier: Vec<T>, later| {
             earlier.extend(later);
             Ok(earlier)
         };
         // Short stretches keep the threads level when some cells cost far more than others.
-        let stretch = (run.cells / (64 * self.control.threads() as u64)).max(1);
-        self.control.fold(run.cells, stretch, |indices| indices.map(visit).collect(), append)
+        let stretch = (count as u64 / (64 * self.control.threads() as u64)).max(1);
+        self.control.fold(count as u64, stretch, |indices| indices.map(visit).collect(), append)
     }
 
     /// Does one cell's worth of work.

@@ -118,6 +118,7 @@ impl Arguments {
         let (path, files) =
             (self.out.join(located.folder_in(&self.out)), store::forecast(&job, &formats));
         let folder = Folder::prepare(&path, store::SWEEP, &files, |text| console::note(text))?;
+        folder.check_spares(&job.sources())?;
         let (response, seconds) = progress::run_showing(&located.name, &job, control)?;
         let agreement = response.cross_check()?;
         let command = console::command_line(

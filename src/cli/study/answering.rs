@@ -1,9 +1,10 @@
-//! What `compare`, `sensitivity` and `tune` share: their cells, and how they answer.
+//! What the study commands share: their cells, and how they answer.
 
 use clap::Args;
 use oddsmith_model::studies::Answer;
 use oddsmith_model::{Error, Part, Request, Result};
-use oddsmith_present::{Block, Section, studies};
+use oddsmith_present::render::html::study_report_file;
+use oddsmith_present::{Block, Document, Section, studies};
 use oddsmith_study::Job;
 
 use crate::cli::options::{CellFlags, Destination, Rolling};
@@ -17,7 +18,7 @@ pub struct Answering {
     /// A rule file, or a built-in rule such as dba/intelligence
     rule: String,
     #[command(flatten)]
-    cells: CellFlags,
+    pub cells: CellFlags,
     #[command(flatten)]
     destination: Destination,
     #[command(flatten)]
@@ -36,12 +37,18 @@ impl Answering {
     pub fn run(&self, command: &'static str, request: &Request, table: usize) -> Result<Status> {
         let (job, control) = (Job::prepare(request, &Files::default())?, self.rolling.control()?);
         let folder = self.destination.folder(command, |formats| store::forecast(&job, formats))?;
+        folder.iter().try_for_each(|folder| folder.check_spares(&job.sources()))?;
         let format = self.destination.format;
         let (response, _) = progress::run_showing(command, &job, &control)?;
         let (study, mut document) = (&response.studies[0], studies::arrange(&response.studies[0]));
         let (findings, notes): (Vec<_>, Vec<_>) =
             (document.findings().cloned().collect(), document.footnotes().collect());
         match (folder, format.for_file()) {
+            (None, None) if opens_with_answer(&study.found.answer) => {
+                let answer = findings.into_iter().map(Block::Prose).chain([Block::Gap]);
+                let blocks = answer.chain(document.sections.swap_remove(table).blocks);
+                console::print_document(&Document::of(blocks.collect()))?;
+            }
             (None, None) => {
                 let blocks = [Block::Gap].into_iter().chain(findings.into_iter().map(Block::Prose));
                 document.sections.push(Section { blocks: blocks.collect(), ..Section::default() });
@@ -59,9 +66,8 @@ impl Answering {
             }
             (Some(folder), _) => {
                 let design = match &study.found.answer {
-                    Answer::Sensitivity(answer) => &answer.design,
-                    Answer::Tune(answer) => &answer.design,
-                    _ => &job.design(),
+                    Answer::Compare(_) => &job.design(),
+                    answer => answer.design().expect("targets have a command of their own"),
                 };
                 let command = console::this_command();
                 let start = store::bare_manifest(&document.sections[0].title, &command);
@@ -71,9 +77,22 @@ impl Answering {
                 let warnings = folder.replace(bundle, manifest)?;
                 findings.iter().chain(&warnings).for_each(console::note);
                 console::note(format!("Wrote {}", folder.path().display()));
+                let others = study
+                    .file()
+                    .map(|(name, _)| name)
+                    .into_iter()
+                    .chain([study_report_file(&study.name)]);
+                others.for_each(|name| {
+                    console::note(format!("See {}", folder.path().join(name).display()))
+                });
             }
         }
         notes.iter().for_each(console::note);
         Ok(Status::Done)
     }
+}
+
+/// The tables of the others can be so long that an answer above them would scroll away.
+fn opens_with_answer(answer: &Answer) -> bool {
+    matches!(answer, Answer::Matchups(_) | Answer::Balance(_) | Answer::Playtest(_))
 }

@@ -25,6 +25,12 @@ pub struct Arguments {
     /// Compare the outcomes or the mean of this output; may be repeated
     #[arg(long = "output", value_name = "NAME")]
     outputs: Vec<String>,
+    /// What to call the side before the change, such as "Old rule"
+    #[arg(long, value_name = "NAME")]
+    before: Option<String>,
+    /// What to call the side after it
+    #[arg(long, value_name = "NAME")]
+    after: Option<String>,
     #[command(flatten)]
     answering: Answering,
 }
@@ -35,6 +41,7 @@ impl Arguments {
             (self.answering.request(&self.measures)?, CompareRequest::default());
         (study.change, study.against, study.output) =
             (self.changes.clone(), self.against.clone(), self.outputs.clone());
+        (study.before, study.after) = (self.before.clone(), self.after.clone());
         request.outputs = Some(self.outputs.clone()).filter(|outputs| !outputs.is_empty());
         request.compare.push(study);
         self.answering.run("compare", &request, 0)

@@ -3,5 +3,7 @@
 mod answering;
 pub mod check;
 pub mod compare;
+pub mod playtest;
+pub mod roster;
 pub mod sensitivity;
 pub mod tune;

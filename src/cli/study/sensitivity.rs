@@ -19,6 +19,9 @@ pub struct Arguments {
     /// Also give each effect as so much of this parameter
     #[arg(long, value_name = "NAME")]
     unit: Option<String>,
+    /// Try only this: a parameter, or a table's numbers, as in units or units.Armour; may be repeated
+    #[arg(long, value_name = "NAME")]
+    knobs: Vec<String>,
     /// Which table to print as CSV, JSON or Markdown
     #[arg(long, value_name = "T", value_enum, default_value = "steps")]
     table: Printed,
@@ -40,6 +43,7 @@ impl Arguments {
         let (mut request, mut study) =
             (self.answering.request(&[])?, SensitivityRequest::default());
         (study.measure, study.unit) = (Some(self.measure.clone()), self.unit.clone());
+        study.knobs.clone_from(&self.knobs);
         request.sensitivity.push(study);
         self.answering.run("sensitivity", &request, self.table as usize)
     }

@@ -2,7 +2,7 @@
 
 use oddsmith_model::Estimate;
 
-use super::rows::{self, Bar};
+use super::rows::{self, Bar, Lanes};
 use crate::canvas::colour::{BLUE, Colour, PAPER, RED, RULE};
 use crate::model::DifferenceBars;
 use crate::parts::legend::{Legend, colour_key};
@@ -17,7 +17,7 @@ pub fn draw(plot: &DifferenceBars) -> DrawnPlot {
     let format = notation.fitted_to(&values);
     let labels = SlotAxis::named(plot.rows.iter().map(|(label, _)| label));
     let bars: Vec<_> = changes().map(|change| Vec::from_iter(bar(change, format))).collect();
-    let drawn = rows::bars(labels, &bars, Some(0.0), None, notation);
+    let drawn = rows::bars(labels, &bars, Lanes::IfOnOneSide, Some(0.0), None, notation);
     let meanings = [(RED, "Decrease"), (BLUE, "Increase"), (doubtful(), "Interval includes 0")];
     let is_used =
         |colour| bars.iter().flatten().any(|bar| bar.colour == colour && bar.value != 0.0);

@@ -3,8 +3,9 @@
 use super::cells::{CellLayout, strike_out};
 use crate::canvas::colour;
 use crate::canvas::drawing::Align;
+use crate::canvas::geometry::Rect;
 use crate::canvas::text::{LABEL, SMALL, Style};
-use crate::model::Heatmap;
+use crate::model::{Colouring, Heatmap};
 use crate::parts::axis::steps_across;
 use crate::parts::legend::{Legend, colour_bar};
 use crate::parts::number::{Notation, drawable};
@@ -18,20 +19,41 @@ const SIZE: (f64, f64) = (700.0, 460.0);
 /// A panel may grow to this many times that size, if its values then fit in their cells.
 const MOST_GROWTH: f64 = 2.2;
 const TEXT_PADDING: f64 = 8.0;
+const MARGIN_GAP: f64 = 7.0;
 
 pub fn draw(plot: &Heatmap) -> DrawnPlot {
     let cells = plot.panels.iter().flat_map(|panel| &panel.data).flatten();
     let values: Vec<_> = cells.filter_map(|cell| drawable((*cell)?)).collect();
-    let notation = Notation { unit: plot.measure.unit, difference: plot.diverging };
-    let scale = Scale::covering(&values, notation).rounded(steps_across(COLOUR_BAR_WIDTH));
+    let notation =
+        Notation { unit: plot.measure.unit, difference: plot.colouring == Colouring::Signed };
+    let mut covered = values.clone();
+    if let (Colouring::Around(middle), false) = (plot.colouring, values.is_empty()) {
+        // Nearly even values must not be stretched to the full colours.
+        let reach =
+            values.iter().fold(middle / 5.0, |reach, value| reach.max((value - middle).abs()));
+        covered = vec![middle - reach, middle + reach];
+    }
+    let scale = Scale::covering(&covered, notation).rounded(steps_across(COLOUR_BAR_WIDTH));
     let format = notation.fitted_to(&values);
-    let colour_at = if plot.diverging { colour::diverging } else { colour::sequential };
+    let colour_at =
+        if plot.colouring == Colouring::Rising { colour::sequential } else { colour::diverging };
     let texts: Vec<_> = values.iter().map(|&value| format.write(value)).collect();
     let (layout, style) = size_cells(plot, &texts);
     // Small cells overlap instead of leaving gaps, so that no seams show when the SVG is scaled.
     let bleed = if layout.cell_width.min(layout.cell_height) < 12.0 { 0.25 } else { -0.5 };
 
     let drawn = layout.plot(&plot.panels, |drawing, cell, address, value| {
+        let is_margin =
+            [address.column + 1 == layout.columns, address.row + 1 == layout.rows.count()];
+        let [left, top] = [(0, cell.width()), (1, cell.height())].map(|(side, length)| {
+            if plot.margins[side] && is_margin[side] { MARGIN_GAP.min(length / 5.0) } else { 0.0 }
+        });
+        let cell = Rect {
+            left: cell.left + left,
+            top: cell.top + top,
+            right: cell.right + left,
+            bottom: cell.bottom,
+        };
         let Some(value) = value.copied().and_then(drawable) else {
             return strike_out(drawing, cell.grown(-1.0, -1.0));
         };

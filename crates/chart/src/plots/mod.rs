@@ -12,6 +12,7 @@ mod frame;
 mod gauge;
 mod heatmap;
 mod lines;
+mod pairs;
 mod pen;
 mod rows;
 mod stacked;
@@ -28,6 +29,7 @@ pub fn draw(plot: &Plot) -> DrawnPlot {
         Plot::Distribution(plot) => distribution::draw(plot),
         Plot::Tornado(plot) => tornado::draw(plot),
         Plot::Difference(plot) => difference::draw(plot),
+        Plot::Pairs(plot) => pairs::draw(plot),
         Plot::Gauge(plot) => gauge::draw(plot),
     }
 }

@@ -39,10 +39,18 @@ impl Bar {
     }
 }
 
+/// When the two bars of a row lie one above the other.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Lanes {
+    Always,
+    IfOnOneSide,
+}
+
 /// Each row has up to two bars. The caption stands above the baseline.
 pub fn bars(
     labels: SlotAxis,
     rows: &[Vec<Bar>],
+    lanes: Lanes,
     baseline: Option<f64>,
     caption: Option<String>,
     notation: Notation,
@@ -60,7 +68,7 @@ pub fn bars(
     }
     if let Some(baseline) = baseline {
         for (row, bars) in rows.iter().enumerate() {
-            plotted.place(frame.row(bars, baseline), (0.0, frame.y(row)));
+            plotted.place(frame.row(bars, baseline, lanes), (0.0, frame.y(row)));
             plotted.targets.push(frame.target(row));
         }
         let x = frame.x(baseline);
@@ -108,14 +116,17 @@ impl RowFrame {
     }
 
     /// One row, centred vertically on the origin.
-    fn row(&self, bars: &[Bar], baseline: f64) -> Drawing {
+    fn row(&self, bars: &[Bar], baseline: f64, lanes: Lanes) -> Drawing {
         let mut drawing = Drawing::default();
         let start = self.x(baseline);
         if bars.is_empty() {
             drawing.text("no data", (start + NOTE_GAP, 0.0), Align::Start, FOOTER);
         }
-        let leftwards = notes_leftwards(bars, baseline);
-        let in_lanes = bars.len() > 1 && leftwards[0] == leftwards[1];
+        let leftwards = match lanes {
+            Lanes::Always => [0, 1].map(|it| bars.get(it).is_some_and(|bar| bar.value < baseline)),
+            Lanes::IfOnOneSide => notes_leftwards(bars, baseline),
+        };
+        let in_lanes = bars.len() > 1 && (lanes == Lanes::Always || leftwards[0] == leftwards[1]);
         for (index, bar) in bars.iter().enumerate() {
             let (y, thickness) =
                 if in_lanes { ((index as f64 - 0.5) * LANE, LANE - 2.0) } else { (0.0, THICKNESS) };

@@ -1,6 +1,6 @@
 //! Tornado charts.
 
-use super::rows::{self, Bar};
+use super::rows::{self, Bar, Lanes};
 use crate::canvas::colour::{BLUE, Colour, RED};
 use crate::canvas::text::LABEL;
 use crate::model::{Swing, SwingEnd, Tornado};
@@ -21,7 +21,7 @@ pub fn draw(plot: &Tornado) -> DrawnPlot {
     let labels = SlotAxis::named(plot.rows.iter().map(|row| &row.label));
     let pair = |swing| ends(swing).filter_map(|(end, colour)| bar(end, colour, format)).collect();
     let bars: Vec<_> = plot.rows.iter().map(pair).collect();
-    let drawn = rows::bars(labels, &bars, baseline, caption, notation);
+    let drawn = rows::bars(labels, &bars, Lanes::IfOnOneSide, baseline, caption, notation);
     let keys = vec![colour_key(RED, "Lower setting"), colour_key(BLUE, "Higher setting")];
     DrawnPlot { x_name: plot.measure.name.clone(), legend: Legend::untitled(keys), ..drawn }
 }

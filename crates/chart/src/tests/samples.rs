@@ -126,6 +126,8 @@ impl Sample {
             ("tornado", self.tornado()),
             ("difference", self.difference()),
             ("gauge", self.gauge()),
+            ("margins", self.with_margins()),
+            ("pairs", self.pairs()),
         ];
         plots.map(|(kind, plot)| (kind, self.chart(plot))).into()
     }
@@ -149,9 +151,22 @@ impl Sample {
             x: self.x.clone(),
             y: self.y.clone(),
             measure: self.measure(),
-            diverging,
+            colouring: if diverging { Colouring::Signed } else { Colouring::Rising },
+            margins: [false; 2],
             panels,
         })
+    }
+
+    fn with_margins(&self) -> Plot {
+        let Plot::Heatmap(plain) = self.heatmap(false) else { unreachable!() };
+        Plot::Heatmap(Heatmap { colouring: Colouring::Around(0.5), margins: [true; 2], ..plain })
+    }
+
+    fn pairs(&self) -> Plot {
+        let Plot::Gauge(Gauge { measure, rows, .. }) = self.gauge() else { unreachable!() };
+        let pairs = rows.iter().zip(rows.iter().rev()).map(|(a, b)| (a.0.clone(), [a.1, b.1]));
+        let names = [self.text.to_owned(), "After".to_owned()];
+        Plot::Pairs(PairedBars { measure, names, baseline: 0.0, rows: pairs.collect() })
     }
 
     pub fn lines(&self) -> Plot {

@@ -18,6 +18,7 @@ mod costs;
 mod dice;
 mod equivalence;
 mod facts;
+mod fingerprint;
 mod fixed_point;
 mod flow;
 mod fusion;
@@ -51,7 +52,7 @@ use std::sync::Arc;
 use builder::{Builder, Int};
 use flow::Slots;
 use oddsmith_language::rule::code::SPARE_SLOTS;
-use oddsmith_language::rule::{Output, Rule, Term, Unordered};
+use oddsmith_language::rule::{CellParams, Output, Rule, Term, Unordered};
 use oddsmith_model::{Kind, Result, Span, Value};
 use values::{Scaled, Symbolic};
 
@@ -100,6 +101,8 @@ pub struct Planner<'r> {
     builder: Builder,
     slots: Slots,
     cell: &'r [Value],
+    cell_params: &'r CellParams,
+    cells_read: Vec<usize>,
     unordered: &'r Unordered,
     /// The text that is blamed for a fault in the steps being built.
     site: &'r Span,
@@ -134,6 +137,8 @@ impl<'r> Planner<'r> {
             builder: Builder::new(),
             slots: Slots::default(),
             cell,
+            cell_params: &rule.cell_params,
+            cells_read: Vec::new(),
             unordered: &rule.unordered,
             site: &rule.outputs[0].name,
             labels: Vec::new(),
@@ -155,7 +160,7 @@ impl<'r> Planner<'r> {
 
     /// Adds a trial. In the kernel's paired mode, dice with one stream key show the same in both.
     pub fn trial(&mut self, rule: &'r Rule, cell: &'r [Value]) -> Result<()> {
-        (self.cell, self.unordered) = (cell, &rule.unordered);
+        (self.cell, self.cell_params, self.unordered) = (cell, &rule.cell_params, &rule.unordered);
         self.slots = Slots::new(rule.slots + SPARE_SLOTS);
         self.statements(&rule.body)
     }
@@ -207,7 +212,8 @@ impl<'r> Planner<'r> {
             reach: int.range,
             scale: value.scale,
             when: when.operand,
-            is_term: term.is_some(),
+            is_term: term.is_some_and(|term| term.quantile.is_none()),
+            quantile: term.and_then(|term| term.quantile),
             is_chance_term: term.is_some_and(|term| term.is_chance),
             list: None,
         });
@@ -234,8 +240,18 @@ impl<'r> Planner<'r> {
         let Self { builder, records, pairs, labels, has_open_list, trial_bytes, .. } = self;
         let ranges = builder.registers.iter().map(|register| register.range).collect();
         let (steps, origins) = (builder.steps, builder.origins);
-        let mut plan =
-            Plan { steps, ranges, records, pairs, labels, has_open_list, trial_bytes, origins };
+        let cells_read = self.cells_read;
+        let mut plan = Plan {
+            steps,
+            ranges,
+            records,
+            pairs,
+            labels,
+            has_open_list,
+            trial_bytes,
+            origins,
+            cells_read,
+        };
         prune::drop_dead_steps(&mut plan);
         plan
     }

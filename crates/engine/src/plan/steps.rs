@@ -25,6 +25,8 @@ pub struct Plan {
     pub trial_bytes: u64,
     /// Where the registers come from. Only the solver's plans have them.
     pub origins: Origins,
+    /// The parameters of the tables' cells that were looked up. No other such cell bears on it.
+    pub cells_read: Vec<usize>,
 }
 
 /// A value to be counted, in units of `1 / scale`, in the trials where `when` holds.
@@ -38,6 +40,8 @@ pub struct Record {
     pub when: Operand,
     /// It is a measure's term, of which only the mean is wanted.
     pub is_term: bool,
+    /// It is a measure's term, which stands for this quantile and not for the mean.
+    pub quantile: Option<f64>,
     /// It is a chance that a measure may divide by, so its digits matter however small it is.
     pub is_chance_term: bool,
     /// How it spells a list, if it does.

@@ -41,7 +41,9 @@ impl<'r> Planner<'r> {
         let cells: Vec<Option<Scaled>> = (index.range.low..=index.range.high)
             .map(|index| match &table.cells[index as usize] {
                 TableCell::Value(value, _) if within_reach(index) => {
-                    Some(self.constant(value).scalar())
+                    let (param, cell) = (self.cell_params.of(table, index as usize), self.cell);
+                    self.cells_read.extend(param.filter(|it| !self.cells_read.contains(it)));
+                    Some(self.constant(param.map_or(value, |param| &cell[param])).scalar())
                 }
                 _ => None,
             })

@@ -5,6 +5,7 @@
 //! Bernstein bound of Maurer and Pontil, and a formula the worst case of its terms.
 
 use super::ball::Ball;
+use super::chernoff::furthest_chance;
 use super::evidence::Evidence;
 use oddsmith_language::rule::Formula;
 use oddsmith_language::syntax::tree::Arithmetic;
@@ -25,12 +26,19 @@ pub fn confidence_bounds(
 }
 
 fn of_term(term: &Evidence<'_>, risk: f64) -> Option<Interval> {
+    if let Some(share) = term.record.quantile {
+        return Some(
+            term.quantile_bounds(share, risk)?.map(|end| term.precisely_in_units(end.into())),
+        );
+    }
     let (sample, possible) = (term.rolled()?, term.record.range);
     let (mean, trials) = (sample.mean(), sample.trials as f64);
     let [low, high] = [possible.low, possible.high].map(TwoFloat::from);
     let ends = match possible.size() {
         1 => [low, high],
-        2 => [0.0, 1.0].map(|end| low + chernoff((mean - low).hi(), end, -risk.ln() / trials)),
+        2 => {
+            [0.0, 1.0].map(|end| low + furthest_chance((mean - low).hi(), end, -risk.ln() / trials))
+        }
         _ => {
             let (seen, reach) = (sample.seen()?, Some(term.reach()?).filter(|it| it.size() > 1)?);
             let surprise = (2.0 / risk).ln();
@@ -43,18 +51,6 @@ fn of_term(term: &Evidence<'_>, risk: f64) -> Option<Interval> {
         }
     };
     Some(ends.map(|end| term.precisely_in_units(end)))
-}
-
-/// Bisects towards 0 or 1 for the chance whose Kullback-Leibler divergence from `share` is `limit`.
-fn chernoff(share: f64, towards: f64, limit: f64) -> f64 {
-    let part = |seen: f64, chance: f64| if seen > 0.0 { seen * (seen / chance).ln() } else { 0.0 };
-    let (mut inside, mut outside) = (share, towards);
-    for _ in 0..100 {
-        let middle = (inside + outside) / 2.0;
-        let divergence = part(share, middle) + part(1.0 - share, 1.0 - middle);
-        *(if divergence < limit { &mut inside } else { &mut outside }) = middle;
-    }
-    outside
 }
 
 fn of_formula(formula: &Formula, terms: &[Interval]) -> Option<Interval> {
@@ -71,19 +67,5 @@ fn of_formula(formula: &Formula, terms: &[Interval]) -> Option<Interval> {
             Some(rest.into_iter().fold(first, |[low, high], it| [low.min(it), high.max(it)]))
         }
         constant => Ball::of_formula(constant, &[]).map(|ball| [ball.centre; 2]),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    /// With no hit in n trials, the bound solves (1 - p)^n = risk.
-    #[test]
-    fn the_bound_on_what_was_never_seen_is_the_exact_one() {
-        let (trials, risk) = (1_000.0, 1e-6_f64);
-        let exact = 1.0 - risk.powf(1.0 / trials);
-        assert!((chernoff(0.0, 1.0, -risk.ln() / trials) - exact).abs() < 1e-12);
-        assert_eq!(chernoff(0.0, 0.0, -risk.ln() / trials), 0.0);
     }
 }

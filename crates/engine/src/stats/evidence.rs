@@ -1,5 +1,6 @@
 //! What the engines found for one recorded value, and what that says of its mean.
 
+use dashu_ratio::RBig;
 use oddsmith_model::estimate::{EXACT_WITHIN, FLOAT_ROUNDING};
 use oddsmith_model::{Estimate, Fraction};
 use twofloat::TwoFloat;
@@ -9,7 +10,7 @@ use super::sample::Sample;
 use crate::exact::{FractionsGiven, Solution};
 use crate::plan::{Range, Record};
 
-/// Values are in units of `1 / record.scale`.
+/// Values are in units of `1 / record.scale`. The record of a quantile has that in place of its mean.
 pub struct Evidence<'a> {
     pub record: &'a Record,
     pub sample: Option<Sample>,
@@ -51,7 +52,11 @@ impl Evidence<'_> {
     }
 
     pub(super) fn simulated_mean(&self) -> Option<Ball> {
-        Some(Ball::point(self.precisely_in_units(self.rolled()?.mean())))
+        let scaled = match self.record.quantile {
+            Some(share) => self.simulated_quantile(share)?.into(),
+            None => self.rolled()?.mean(),
+        };
+        Some(Ball::point(self.precisely_in_units(scaled)))
     }
 
     /// The likeliest value, and each value's distance from it with its chance.
@@ -67,6 +72,11 @@ impl Evidence<'_> {
     /// Its error allows for all that the solver left over having the furthest value possible.
     pub(super) fn solved_mean(&self) -> Option<Ball> {
         let solution = self.solution?;
+        if let Some(share) = self.record.quantile {
+            let [low, high] = self.solved_quantile(share)?;
+            let (centre, error) = (self.precisely_in_units(high.into()), high.abs_diff(low) as f64);
+            return Some(Ball::new(centre, self.in_units(error), centre.hi().abs()));
+        }
         if let Some(moments) = &solution.moments {
             return Some(Ball::of_fraction(&moments.mean));
         }
@@ -101,6 +111,10 @@ impl Evidence<'_> {
 
     pub(crate) fn mean_fraction(&self) -> Option<Fraction> {
         let solution = self.solution.filter(|it| it.fractions != FractionsGiven::None)?;
+        if let Some(share) = self.record.quantile {
+            let [low, _] = self.solved_quantile(share).filter(|[low, high]| low == high)?;
+            return Some(Fraction(RBig::from_parts_signed(low.into(), self.record.scale.into())));
+        }
         solution.exact_mean(self.record.scale).map(Fraction)
     }
 
@@ -118,6 +132,9 @@ impl Evidence<'_> {
     }
 
     pub fn mean(&self) -> Estimate {
+        if let Some(share) = self.record.quantile {
+            return self.quantile_estimate(share);
+        }
         let proved = self.proved_mean().unwrap_or_default();
         if self.sample.is_none() {
             return proved;

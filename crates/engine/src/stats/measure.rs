@@ -15,6 +15,7 @@ use oddsmith_model::estimate::Z;
 use twofloat::TwoFloat;
 
 use super::ball::Ball;
+use super::confidence_bounds::confidence_bounds;
 use super::evidence::{Evidence, simulated};
 use crate::kernel::Joint;
 
@@ -39,6 +40,11 @@ pub fn estimate_measure(
     let rolled = || {
         let means: Vec<Ball> = terms.iter().map(Evidence::simulated_mean).collect::<Option<_>>()?;
         let value = Ball::of_formula(formula, &means)?;
+        if terms.iter().any(|term| term.record.quantile.is_some()) {
+            // A quantile moves in jumps, so its error cannot be added to others.
+            let interval = confidence_bounds(formula, terms, 0.05);
+            return Some(Estimate::simulated(Some(value.figure()), interval));
+        }
         let errors = Errors::of(terms, means, &joint);
         let interval = errors.as_ref().and_then(|errors| errors.interval(formula));
         let rare = errors.and_then(|errors| errors.rare_effect(formula));

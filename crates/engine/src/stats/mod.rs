@@ -2,10 +2,12 @@
 
 mod agreement;
 mod ball;
+mod chernoff;
 mod confidence_bounds;
 mod distribution;
 mod evidence;
 mod measure;
+mod quantile;
 mod sample;
 mod summary;
 

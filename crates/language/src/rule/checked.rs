@@ -8,14 +8,16 @@ use rustc_hash::FxHashMap;
 
 use super::code::{Expr, Slot, Statement};
 use super::order::Unordered;
+use super::table_cells::CellParams;
 use crate::syntax::tree;
 
 /// A checked rule: one trial of a dice mechanic, with its parameters and outputs.
 #[derive(Debug, Clone)]
 pub struct Rule {
     pub parsed: Arc<ParsedFile>,
-    /// Its own parameters, then those it takes over from the rules it uses.
+    /// Its own parameters, then those it takes over from the rules it uses, then any that a request adds.
     pub params: Vec<Param>,
+    pub cell_params: CellParams,
     pub outputs: Vec<Output>,
     pub requirements: Vec<Requirement>,
     /// The top-level `let`s that requirements may read.
@@ -138,8 +140,8 @@ impl Rule {
         )
     }
 
-    /// Its own text, then that of every rule and spreadsheet it uses, each once.
-    pub fn sources(&self) -> Vec<&Arc<Source>> {
+    /// Itself, then every rule that it uses, each once.
+    pub(super) fn with_used_rules(&self) -> Vec<&Self> {
         let (mut rules, mut next) = (vec![self], 0);
         while let Some(&rule) = rules.get(next) {
             for (_, used) in &rule.parsed.uses {
@@ -150,6 +152,11 @@ impl Rule {
             next += 1;
         }
         rules
+    }
+
+    /// Its own text, then that of every rule and spreadsheet it uses.
+    pub fn sources(&self) -> Vec<&Arc<Source>> {
+        self.with_used_rules()
             .into_iter()
             .flat_map(|rule| [&rule.parsed.source].into_iter().chain(&rule.parsed.sheets))
             .collect()

@@ -1,5 +1,6 @@
 //! The checked program that the engines run.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
@@ -273,8 +274,17 @@ pub struct Lookup {
     pub row: Quotient,
     pub column: Option<Quotient>,
     pub shift: Option<Expr>,
+    /// The rows and the columns that its keys can select.
+    pub reach: [Range<usize>; 2],
     /// The cells that are rolled, by their index in the table.
     pub dice: Vec<(usize, Expr)>,
+}
+
+impl Lookup {
+    pub(crate) fn reaches(&self, index: usize) -> bool {
+        let ([rows, columns], width) = (&self.reach, self.table.width());
+        rows.contains(&(index / width)) && columns.contains(&(index % width))
+    }
 }
 
 impl Operator {

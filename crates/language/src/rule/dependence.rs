@@ -5,6 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::checked::{Output, Requirement, Rule};
 use super::code::{Build, Expr, ExprKind, Statement, StatementKind};
 use super::formula::Term;
+use super::table_cells::CellParams;
 use oddsmith_model::{Interface, OutputInfo};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -22,6 +23,7 @@ pub struct Dependence {
     headings: usize,
     /// The variables that have been dealt from, in the order read.
     decks: Vec<Node>,
+    cell_params: CellParams,
 }
 
 impl Rule {
@@ -49,7 +51,7 @@ impl Rule {
 
 impl Dependence {
     pub fn of(rule: &Rule) -> Self {
-        let mut graph = Self::default();
+        let mut graph = Self { cell_params: rule.cell_params.clone(), ..Self::default() };
         graph.statements(&rule.body, None);
         graph
     }
@@ -153,6 +155,11 @@ impl Dependence {
             ExprKind::Param(index) => sources.push(Node::Param(*index)),
             ExprKind::Read(slot) | ExprKind::Recorded { slot, .. } => {
                 sources.push(Node::Slot(slot.0))
+            }
+            ExprKind::Lookup(lookup) => {
+                let cells = self.cell_params.within(&lookup.table);
+                let read = cells.filter(|(index, _)| lookup.reaches(*index));
+                sources.extend(read.map(|(_, param)| Node::Param(param)));
             }
             ExprKind::Block(body, _) => self.statements(body, None),
             ExprKind::Build(build, _) if let Build::Deal { deck, .. } = &**build => {

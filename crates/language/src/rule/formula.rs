@@ -4,10 +4,12 @@ use super::code::Expr;
 use crate::syntax::tree::Arithmetic;
 use oddsmith_model::{Number, Span, Value};
 
-/// A `chance(...)` or a `mean(...)`.
+/// A `chance(...)`, a `mean(...)` or a `quantile(...)`.
 #[derive(Debug, Clone)]
 pub struct Term {
     pub is_chance: bool,
+    /// The share of the trials, if it is a quantile.
+    pub quantile: Option<f64>,
     pub value: Expr,
     /// Which trials it covers; without one, all.
     pub when: Option<Expr>,
@@ -51,6 +53,18 @@ impl Formula {
                 *operator != Arithmetic::Divide && a.is_share(terms) && b.is_share(terms)
             }
             Self::Param(_) => false,
+        }
+    }
+
+    /// As [`Self::is_share`], where a share may also count in part, as a draw does for half a win.
+    pub(super) fn is_weighted_share(&self, terms: &[Term]) -> bool {
+        match self {
+            Self::Constant(constant) => (Number::ZERO..=Number::ONE).contains(constant),
+            Self::Arithmetic(Arithmetic::Divide, a, b) => {
+                a.is_weighted_share(terms) && matches!(**b, Self::Constant(it) if it >= Number::ONE)
+            }
+            Self::Arithmetic(_, a, b) => a.is_weighted_share(terms) && b.is_weighted_share(terms),
+            _ => self.is_share(terms),
         }
     }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::check;
 use super::checked::{Output, Rule};
-use super::code::{Comparison, ExprKind};
+use super::code::{Comparison, Expr, ExprKind};
 use super::dependence::Dependence;
 use super::formula::{Formula, Term};
 use crate::syntax::{self, is_name};
@@ -56,11 +56,28 @@ impl Measure {
             value = ExprKind::Compare(Comparison::Equal, value.into(), label.into()).at(&span);
         }
         let when = output.when.as_ref().map(|when| ExprKind::Read(when.slot).at(&when.span));
-        let term = Term { is_chance: output.kind != Kind::Number, value, when, span: span.clone() };
+        let is_chance = output.kind != Kind::Number;
+        let term = Term { is_chance, quantile: None, value, when, span: span.clone() };
         Self { name, span, terms: vec![term], formula: Formula::Term(0) }
     }
 
-    /// Whether its values are shares, to be shown in per cent.
+    /// The chance that a trial records all of these outputs with these values. None is a list.
+    pub fn of_outcomes<'a>(outcomes: impl Iterator<Item = (&'a Output, &'a Value)>) -> Self {
+        let span = Span::snippet("measure", "a row of the log");
+        let both = |a: Expr, b: Expr| ExprKind::And(a.into(), b.into()).at(&span);
+        let constant = |value: &Value| ExprKind::Constant(value.clone()).at(&span);
+        let value = outcomes.fold(constant(&Value::Truth(true)), |all, (output, value)| {
+            let read = ExprKind::Read(output.slot).at(&span);
+            let is_equal =
+                ExprKind::Compare(Comparison::Equal, read.into(), constant(value).into());
+            let when = output.when.iter().map(|when| ExprKind::Read(when.slot).at(&span));
+            when.chain([is_equal.at(&span)]).fold(all, both)
+        });
+        let term = Term { is_chance: true, quantile: None, value, when: None, span: span.clone() };
+        Self { name: span.text().to_owned(), span, terms: vec![term], formula: Formula::Term(0) }
+    }
+
+    /// Whether its values are chances, or sums and products of them.
     pub fn is_chance(&self) -> bool {
         self.formula.is_share(&self.terms) && self.terms.iter().all(|term| term.is_chance)
     }
@@ -68,10 +85,12 @@ impl Measure {
     pub fn info(&self, rule: &Rule) -> MeasureInfo {
         let condition =
             |term: &Term| Some((term.span.one_line(), term.when.as_ref()?.span.one_line()));
+        let in_per_cent = self.is_chance()
+            || !self.terms.is_empty() && self.formula.is_weighted_share(&self.terms);
         MeasureInfo {
             name: self.name.clone(),
             formula: self.span.text().to_owned(),
-            unit: if self.is_chance() { Unit::Chance } else { Unit::Number },
+            unit: if in_per_cent { Unit::Chance } else { Unit::Number },
             is_one_chance: self.is_chance() && self.terms.len() == 1,
             conditions: self.terms.iter().filter_map(condition).collect(),
             depends_on: Dependence::of(rule).of_terms(&self.terms),

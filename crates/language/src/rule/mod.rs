@@ -13,8 +13,10 @@ mod formula;
 mod load;
 mod measure;
 mod order;
+mod revision;
 mod sheet_tables;
 mod shuffles;
+mod table_cells;
 
 pub use check::condition;
 pub use checked::{Condition, Output, Param, ParsedFile, Requirement, Rule};
@@ -22,3 +24,4 @@ pub use fault::Fault;
 pub use formula::{Formula, Term};
 pub use measure::Measure;
 pub use order::Unordered;
+pub use table_cells::{CellParams, TablePart};

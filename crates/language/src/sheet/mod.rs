@@ -14,9 +14,11 @@ mod garbled;
 pub mod groups;
 mod numbers;
 mod records;
+mod rewriting;
 pub mod side_columns;
 pub mod table;
 pub mod vocabulary;
 
 pub use cells::{Shape, Sheet, unguarded};
 pub use numbers::Numbers;
+pub(crate) use rewriting::with_cells;

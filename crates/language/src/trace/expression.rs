@@ -160,6 +160,10 @@ impl Trial<'_> {
         }
         let index = row * table.width() + column;
         let value = match &table.cells[index] {
+            _ if let Some(param) = self.rule.cell_params.of(table, index) => {
+                self.cells_read.push(param);
+                self.cell[param].clone()
+            }
             TableCell::Value(value, _) => value.clone(),
             TableCell::Unreadable(error) => return Err(error.clone()),
             TableCell::Dice(_) => {

@@ -59,6 +59,8 @@ pub struct Trial<'a> {
     slots: Vec<Option<Value>>,
     passes: u64,
     missed_an_output: bool,
+    /// The parameters of the tables' cells that it has looked up.
+    cells_read: Vec<usize>,
     journal: Option<Journal>,
 }
 
@@ -77,6 +79,14 @@ pub fn unmet_requirement<'a>(rule: &'a Rule, cell: &[Value]) -> Result<Option<&'
     Ok(None)
 }
 
+/// The parameters of the tables' cells that the requirements look up, until one is not met.
+pub fn cells_required(rule: &Rule, cell: &[Value]) -> Vec<usize> {
+    let mut unused = SeededDice::new(0, 0);
+    let mut trial = Trial::new(rule, cell, &mut unused);
+    _ = rule.requirements.iter().all(|it| trial.holds(&it.condition).unwrap_or(false));
+    trial.cells_read
+}
+
 impl<'a> Trial<'a> {
     pub fn new(rule: &'a Rule, cell: &'a [Value], chance: &'a mut dyn Chance) -> Self {
         Self {
@@ -86,6 +96,7 @@ impl<'a> Trial<'a> {
             slots: vec![None; rule.slots],
             passes: 0,
             missed_an_output: false,
+            cells_read: Vec::new(),
             journal: None,
         }
     }

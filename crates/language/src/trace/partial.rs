@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::{SeededDice, Trial};
 use crate::rule::Rule;
-use crate::rule::code::{Comparison, Expr, ExprKind, Operator, StatementKind};
+use crate::rule::code::{Comparison, Expr, ExprKind, Lookup, Operator, StatementKind};
 use oddsmith_model::{Number, Value};
 
 /// The least and the most that a number can be. A truth is 0 or 1.
@@ -67,6 +67,15 @@ impl Partial<'_> {
     fn number(&mut self, expr: &Expr) -> Option<Ends> {
         match &expr.kind {
             ExprKind::Param(index) if let Choice::Open(ends) = self.choices[*index] => ends,
+            ExprKind::Lookup(lookup) => {
+                let mut cells = self.trial.rule.cell_params.within(&lookup.table);
+                let (_, param) = cells.find(|(index, _)| lookup.reaches(*index))?;
+                let is_one_cell = lookup.reach.iter().all(|keys| keys.len() == 1);
+                match self.choices[param] {
+                    Choice::Open(ends) if is_one_cell => ends,
+                    _ => None,
+                }
+            }
             ExprKind::Read(slot) if let Some(ends) = self.slots.get(&slot.0) => *ends,
             ExprKind::Read(slot) => {
                 let ends = self.ends(self.trial.rule.constants.get(slot)?);
@@ -116,8 +125,13 @@ impl Partial<'_> {
 
     /// Whether the tracer can work it out alone.
     fn is_settled(&self, expr: &Expr) -> bool {
-        match expr.kind {
-            ExprKind::Param(index) => self.choices[index] == Choice::Made,
+        let is_open = |lookup: &Lookup| {
+            let mut cells = self.trial.rule.cell_params.within(&lookup.table);
+            cells.any(|(index, param)| lookup.reaches(index) && self.choices[param] != Choice::Made)
+        };
+        match &expr.kind {
+            ExprKind::Param(index) => self.choices[*index] == Choice::Made,
+            ExprKind::Lookup(lookup) if is_open(lookup) => false,
             ExprKind::Read(_) | ExprKind::Recorded { .. } | ExprKind::Block(..) => false,
             _ => expr.parts().into_iter().all(|part| self.is_settled(part)),
         }

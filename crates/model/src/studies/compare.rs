@@ -4,6 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::difference::{self, Difference};
 use crate::design::Design;
+use crate::distribution::Distribution;
+use crate::interface::OutputInfo;
 use crate::literal::Literal;
 use crate::table::{Column, Table};
 
@@ -29,6 +31,10 @@ pub struct CompareRequest {
     pub change: Vec<String>,
     /// Another rule, as the side after the change.
     pub against: Option<String>,
+    /// What to call the side before the change, such as `"Old rule"`.
+    pub before: Option<String>,
+    /// What to call the side after it.
+    pub after: Option<String>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -37,7 +43,11 @@ pub struct CompareAnswer {
     pub design: Design,
     /// The other rule's name, if there is one, and each change as it was written.
     pub changes: Vec<String>,
+    /// What the sides before and after are called, if they were given names.
+    pub names: [Option<String>; 2],
     pub rows: Vec<ComparisonRow>,
+    /// In a lone cell, each number that was compared, with its distribution before and after.
+    pub distributions: Vec<(OutputInfo, [Distribution; 2])>,
 }
 
 /// One measure in one cell.

@@ -1,21 +1,28 @@
 //! Each study's question, its answer, and the tables of that.
 
 mod aim;
+mod balance;
 mod check;
 mod compare;
 mod difference;
+mod matchups;
+mod playtest;
 mod sensitivity;
 mod tune;
 
 use serde::{Deserialize, Serialize};
 
+use crate::design::Design;
 use crate::note::Note;
 use crate::settings::RunSettings;
 use crate::table::Table;
 pub use aim::{Aim, rounding};
+pub use balance::*;
 pub use check::*;
 pub use compare::*;
 pub use difference::Difference;
+pub use matchups::*;
+pub use playtest::*;
 pub use sensitivity::*;
 pub use tune::*;
 
@@ -26,6 +33,24 @@ pub enum Answer {
     Sensitivity(SensitivityAnswer),
     Tune(TuneAnswer),
     Check(CheckAnswer),
+    Matchups(MatchupsAnswer),
+    Balance(BalanceAnswer),
+    Playtest(PlaytestAnswer),
+}
+
+impl Answer {
+    /// The cells and measures behind it. Each target has its own.
+    pub fn design(&self) -> Option<&Design> {
+        match self {
+            Self::Compare(CompareAnswer { design, .. })
+            | Self::Sensitivity(SensitivityAnswer { design, .. })
+            | Self::Tune(TuneAnswer { design, .. })
+            | Self::Matchups(MatchupsAnswer { design, .. })
+            | Self::Balance(BalanceAnswer { design, .. })
+            | Self::Playtest(PlaytestAnswer { design, .. }) => Some(design),
+            Self::Check(_) => None,
+        }
+    }
 }
 
 /// An answer with how it was found.
@@ -73,7 +98,23 @@ impl StudyResults {
             }
             Answer::Tune(answer) => vec![(name, answer.table())],
             Answer::Check(answer) => vec![(name, targets_table(std::slice::from_ref(answer)))],
+            Answer::Matchups(answer) => {
+                vec![
+                    (name, answer.ranking_table()),
+                    (matrix_name(&self.name), answer.matrix_table()),
+                ]
+            }
+            Answer::Balance(answer) => vec![(name, answer.table())],
+            Answer::Playtest(answer) => vec![(name, answer.table())],
         }
+    }
+
+    /// The name and the text of a file that it has made besides its tables.
+    pub fn file(&self) -> Option<(String, &str)> {
+        let Answer::Balance(BalanceAnswer { revised, .. }) = &self.found.answer else {
+            return None;
+        };
+        Some((file_name(&self.name, &revised.ending), &revised.text))
     }
 }
 

@@ -29,6 +29,8 @@ pub struct SensitivityRequest {
     pub measure: Option<String>,
     /// A parameter in whose steps each effect is also expressed.
     pub unit: Option<String>,
+    /// What to try: parameters, or a table's numbers, as in `units` and `units.Armour`. By default, all parameters.
+    pub knobs: Vec<String>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]

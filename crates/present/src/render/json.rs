@@ -1,5 +1,6 @@
 //! A response or a refusal as JSON for other programs, and the schemas of both and of a request.
 
+use oddsmith_model::studies::StudyResults;
 use oddsmith_model::{Error, Literal, Note, ParameterInfo, Request, Response, Result, Table};
 use schemars::generate::SchemaSettings;
 use schemars::transform::RecursiveTransform;
@@ -33,6 +34,10 @@ struct Answered<'a> {
     notes: Vec<Remark>,
     /// The rule's parameters, readings and assumptions.
     parameters: Vec<ParameterInfo>,
+    /// Texts that the studies made, such as a table with fair costs, by the names of their files.
+    #[serde(with = "oddsmith_model::entries")]
+    #[schemars(with = "oddsmith_model::entries::Schema<String>")]
+    files: Vec<(String, &'a str)>,
     /// All that oddsmith needs to draw the report again. Its layout is not for other programs.
     #[schemars(with = "Map<String, Json>")]
     saved: &'a Response,
@@ -129,6 +134,7 @@ pub fn response(response: &Response) -> String {
         findings,
         notes,
         parameters: response.rule.parameter_infos(),
+        files: response.studies.iter().filter_map(StudyResults::file).collect(),
         saved: response,
         checksum: checksum(response),
     })

@@ -1,24 +1,27 @@
 //! A comparison.
 
-use oddsmith_chart::{Heatmap, Plot, Quantity};
+use oddsmith_chart::{Colouring, Heatmap, Plot, Quantity};
 use oddsmith_model::studies::{CompareAnswer, ComparisonRow, StudyResults};
 use oddsmith_model::words::{counted, thousands};
-use oddsmith_model::{ChartKind, ChartSpec, MeasureInfo, Subject, Unit};
+use oddsmith_model::{ChartKind, MeasureInfo, Unit};
 
+use super::compared_sides::{self, MOST_BARS};
 use super::context::Context;
 use super::plots::{change_in, differences};
 use super::wording;
 use crate::document::{Block, Document, Listing};
 use crate::numbers::PLAIN;
-use crate::slice::Slice;
-
-/// With more cells than this, bars give way to lines or a heatmap.
-const MOST_BARS: usize = 16;
+use crate::sweep::curves::on_tails;
 
 pub fn arrange(found: &CompareAnswer, study: &StudyResults) -> Document<'static> {
     let (grid, change) = (&found.design.grid, found.changes.join(", "));
-    let context = Context::new(study, &found.design, format!("What changes with {change}"));
-    let table = Listing::of_cells(grid).left("measure").right("before").right("after");
+    let [before, after] = compared_sides::names(found, ["before", "after"]);
+    let title = match found.names {
+        [Some(_), Some(_)] => format!("{before} against {after}"),
+        _ => format!("What changes with {change}"),
+    };
+    let context = Context::new(study, &found.design, title);
+    let table = Listing::of_cells(grid).left("measure").right(&before).right(&after);
     let mut table = table.right("difference").left("").left("");
     for (ComparisonRow { cell, found, .. }, measure) in measured_rows(found) {
         let ([before, _], [after, _]) =
@@ -27,9 +30,17 @@ pub fn arrange(found: &CompareAnswer, study: &StudyResults) -> Document<'static>
         let figures = [measure.name.clone(), before, after, change, margin, wording::remark(found)];
         table.add(grid.named_values(*cell).chain(figures));
     }
-    let subtitle = wording::with_held(&format!("After minus before: {change}"), grid);
+    let mut of_sides = context.clone();
+    of_sides.name += "-sides";
+    let subtitle = wording::with_held(&format!("Without and with {change}"), grid);
+    let sides = compared_sides::plots(found).into_iter().map(|plot| {
+        let remark = matches!(plot, Plot::Distribution(_)).then(|| on_tails("axis"));
+        of_sides.chart(subtitle.clone(), plot, remark)
+    });
+    let [_, after] = compared_sides::names(found, ["", "After"]);
+    let subtitle = wording::with_held(&format!("{after} minus {before}: {change}"), grid);
     let charts = plots(found).into_iter().map(|plot| context.chart(subtitle.clone(), plot, None));
-    let blocks = [Block::Table(table)].into_iter().chain(charts).collect();
+    let blocks = [Block::Table(table)].into_iter().chain(sides).chain(charts).collect();
     context.document(study, findings(found), blocks)
 }
 
@@ -65,6 +76,10 @@ fn findings(found: &CompareAnswer) -> Vec<String> {
             if row.settings.is_empty() { String::new() } else { format!(" at {}", row.settings) };
         let change = wording::change_phrase(measure, &row.found);
         findings.push(match rows.len() {
+            1 if let [Some(before), Some(after)] = &found.names => {
+                let [old, new] = [&row.found.before, &row.found.after].map(|it| wording::with_margin(measure, it));
+                format!("`{}` goes from {old} ({before}) to {new} ({after}){place}, a change of {change}.", row.measure)
+            }
             1 => format!("`{}` changes by {change}{place}.", row.measure),
             _ => {
                 format!("The largest change in a {kind} is {change}, in `{}`{place}.", row.measure)
@@ -86,8 +101,7 @@ fn findings(found: &CompareAnswer) -> Vec<String> {
 
 fn plots(found: &CompareAnswer) -> Vec<Plot> {
     let (grid, measures) = (&found.design.grid, &found.design.measures);
-    let varied = grid.varying();
-    if varied.is_empty() {
+    if grid.len() == 1 {
         let of_unit = |(unit, name): (Unit, &str)| {
             let rows = measured_rows(found).filter(|(_, measure)| measure.unit == unit);
             let bars = rows.map(|(row, _)| (row.measure.clone(), &row.found));
@@ -105,17 +119,13 @@ fn plots(found: &CompareAnswer) -> Vec<Plot> {
         }
         let mut changes = vec![None; grid.len()];
         rows.for_each(|row| changes[row.cell] = Some(row.found.difference));
-        let kind = if varied.len() == 1 { ChartKind::Lines } else { ChartKind::Heatmap };
-        let (x, y) = (Some(varied[0]), varied.get(1).copied());
-        let panels = varied.iter().copied().skip(2).collect();
-        let spec = ChartSpec { x, y, panels, ..ChartSpec::new(kind, Subject::Measure(position)) };
-        let slice = Slice::new(grid, spec);
-        if kind == ChartKind::Lines {
+        let slice = compared_sides::slice(found, position);
+        if slice.spec.kind == ChartKind::Lines {
             let series = |panel| slice.series(slice.cells(panel, |cell| changes[cell]));
             return Plot::Lines(slice.lines(measure, series));
         }
         Plot::Heatmap(Heatmap {
-            diverging: true,
+            colouring: Colouring::Signed,
             ..slice.heatmap(measure, |cell| changes[cell]?.value)
         })
     };

@@ -1,8 +1,13 @@
 //! Arranges each study's answer as sentences, tables and charts.
 
+mod balance;
 mod check;
 mod compare;
+mod compared_sides;
 mod context;
+mod matchups;
+mod matchups_findings;
+mod playtest;
 mod plots;
 mod sensitivity;
 mod sobol;
@@ -19,6 +24,9 @@ pub fn arrange(study: &StudyResults) -> Document<'static> {
         Answer::Compare(answer) => compare::arrange(answer, study),
         Answer::Sensitivity(answer) => sensitivity::arrange(answer, study),
         Answer::Tune(answer) => tune::arrange(answer, study),
+        Answer::Matchups(answer) => matchups::arrange(answer, study),
+        Answer::Balance(answer) => balance::arrange(answer, study),
+        Answer::Playtest(answer) => playtest::arrange(answer, study),
         Answer::Check(answer) => check::arrange(answer, study),
     }
 }

@@ -72,3 +72,43 @@ pub fn with_held(subtitle: &str, grid: &Grid) -> String {
         held => format!("{subtitle}, at {held}"),
     }
 }
+
+/// A side's share of a game, and its margin. Nobody balances to more than a tenth of a per cent.
+pub fn score(share: &Estimate) -> [String; 2] {
+    const TENTH: f64 = 0.001;
+    let Some(value) = share.value else { return ["-".into(), String::new()] };
+    let margin = share.margin().unwrap_or(0.0);
+    if margin == 0.0 && !(TENTH..1.0 - TENTH).contains(&value) {
+        return [numbers::PER_CENT.exact(value), String::new()];
+    }
+    let reach = margin.max(2.0 * TENTH);
+    let rounded = Estimate::simulated(Some(value), Some((value - reach, value + reach)));
+    let shown = match margin {
+        0.0 => String::new(),
+        ..=TENTH => "±0.1%".into(),
+        _ => numbers::PER_CENT.margin(share),
+    };
+    [numbers::PER_CENT.value(&rounded), shown]
+}
+
+pub fn score_phrase(share: &Estimate) -> String {
+    score(share).join(" ").trim_end().to_owned()
+}
+
+/// To whole per cent, where only what is exactly 0 or 100% looks it.
+pub fn roughly(share: f64) -> String {
+    match share * 100.0 {
+        0.0 => "0%".into(),
+        ..0.5 => "<1%".into(),
+        per_cent if per_cent >= 99.5 && share < 1.0 => ">99%".into(),
+        per_cent => format!("{per_cent:.0}%"),
+    }
+}
+
+/// `A, B and C`, or of more than `most`, `A, B and 5 more`.
+pub fn some_names(names: &[impl AsRef<str>], most: usize) -> String {
+    let mut shown: Vec<&str> = names.iter().map(AsRef::as_ref).take(most).collect();
+    let more = format!("{} more", names.len() - shown.len());
+    let last = if names.len() > most { &more } else { shown.pop().unwrap_or_default() };
+    if shown.is_empty() { last.to_owned() } else { format!("{} and {last}", shown.join(", ")) }
+}

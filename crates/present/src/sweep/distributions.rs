@@ -65,22 +65,22 @@ fn heading(OutputInfo { name, when, doc, .. }: &OutputInfo) -> String {
     if doc.is_empty() { format!("{name}{when}") } else { format!("{name}{when}: {doc}") }
 }
 
-struct OneOutput<'a> {
-    results: &'a SweepResults,
-    position: usize,
-    view: View,
-    out_of: Option<u64>,
+pub(super) struct OneOutput<'a> {
+    pub results: &'a SweepResults,
+    pub position: usize,
+    pub view: View,
+    pub out_of: Option<u64>,
 }
 
 impl OneOutput<'_> {
-    fn value_heading(&self, value: impl Display) -> String {
+    pub fn value_heading(&self, value: impl Display) -> String {
         match self.view {
             View::Exactly => value.to_string(),
             view => format!("{} {value}", captions::relation(view)),
         }
     }
 
-    fn chance(&self, distribution: &Distribution, outcome: &Outcome) -> String {
+    pub fn chance(&self, distribution: &Distribution, outcome: &Outcome) -> String {
         let estimate = distribution.chance(outcome);
         let bound = self.exact_bound(distribution, outcome).filter(|_| estimate.interval.is_none());
         match (bound, estimate.best(), self.out_of) {
@@ -178,7 +178,7 @@ impl OneOutput<'_> {
                     self.chance(distribution, outcome),
                     if has_margin { PER_CENT.margin(&estimate) } else { String::new() },
                     exact.unwrap_or_default(),
-                    bar(estimate.best().unwrap_or(0.0) / longest),
+                    bar(estimate.best().unwrap_or(0.0) / longest * BAR_WIDTH),
                 ]);
             }
         }
@@ -221,7 +221,8 @@ fn never_recorded(distribution: &Distribution, trials: u64) -> String {
     }
 }
 
-fn bar(share: f64) -> String {
-    let eighths = (share * BAR_WIDTH * 8.0).round() as usize;
+/// Of so many characters.
+pub(super) fn bar(length: f64) -> String {
+    let eighths = (length * 8.0).round() as usize;
     "█".repeat(eighths / 8) + ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"][eighths % 8]
 }

@@ -3,7 +3,7 @@
 use oddsmith_language::rule::Rule;
 use oddsmith_model::{Error, Number, Result, Value};
 
-use crate::sweep::{split_setting, split_values};
+use crate::sweep::{Sweep, split_setting, split_values};
 
 #[derive(Debug, Clone)]
 pub struct Change {
@@ -18,13 +18,13 @@ enum Edit {
 }
 
 impl Change {
-    pub fn parse(rule: &Rule, text: &str) -> Result<Self> {
+    pub fn parse(sweep: &mut Sweep, text: &str) -> Result<Self> {
         let (target, value) = split_setting(text)
             .map_err(|error| error.help("write `name=3`, `name+=1` or `name-=1`"))?;
         let (name, value) =
             (target.strip_suffix(['+', '-']).unwrap_or(target).trim(), value.trim());
-        let index = rule.param_index(name)?;
-        let param = &rule.params[index];
+        let index = sweep.param(name)?;
+        let param = &sweep.rule.params[index];
         let is_number = param.is_number();
         let edit = match (target.chars().last(), value.strip_prefix('+')) {
             (Some(sign @ ('+' | '-')), _) => {

@@ -1,19 +1,26 @@
 //! What a change does, cell by cell.
 
 mod change;
+mod measures;
 
 use std::sync::Arc;
 
 use oddsmith_language::files::Files;
-use oddsmith_language::rule::{Measure, Output, Rule};
+use oddsmith_language::rule::Rule;
 use oddsmith_model::studies::{Answer, CompareAnswer, CompareRequest, ComparisonRow, Found};
-use oddsmith_model::{Blame, Error, Kind, Note, Result, Value, limits, words};
+use oddsmith_model::{
+    Blame, Distribution, Error, Kind, Note, OutputInfo, Remark, Result, Topic, Value, limits, words,
+};
 
 use crate::entry::{Study, each_item, optional};
 use crate::paired::{Side, differences};
 use crate::run::Run;
 use crate::sweep::{Sweep, Visit, Visited};
 use change::Change;
+use measures::measure_pairs;
+
+/// More trials than these would not show in a curve.
+const DRAWN_TRIALS: u64 = 10_000_000;
 
 /// Both sides with their measures, once everything has been checked.
 pub struct Compare {
@@ -22,6 +29,9 @@ pub struct Compare {
     changes: Vec<Change>,
     /// The other rule's name, if there is one, and each change as it was written.
     described: Vec<String>,
+    names: [Option<String>; 2],
+    /// The numbers among the outputs that are compared, by their index in either rule.
+    numbers: Vec<[usize; 2]>,
     has_other_rule: bool,
     notes: Vec<Note>,
 }
@@ -42,7 +52,15 @@ impl Compare {
         }
         each_item("output", &request.output, |name| sweep.add_output(name))?;
         let against = optional("against", &request.against, |name| Rule::load(files, name))?;
-        Self::new(&sweep, &request.change, against)
+        let names =
+            [&request.before, &request.after].map(|name| name.as_deref().map(words::one_line));
+        let names = names.map(|name| name.filter(|name| !name.is_empty()));
+        if names[0].is_some() && names[0] == names[1] {
+            let error = Error::input("both sides have the same name");
+            return Err(error.help("call them apart, as in `Old rule` and `New rule`"))
+                .under_key("after");
+        }
+        Ok(Self { names, ..Self::new(&sweep, &request.change, against)? })
     }
 
     /// It compares the sweep's measures, and the outputs that were chosen. Without either, all outputs.
@@ -51,37 +69,49 @@ impl Compare {
             return Err(Error::input("there is nothing to compare with")
                 .help("give a change, such as `bonus+=1`, or another rule to compare against"));
         }
-        let (grid, other) = (&sweep.grid, against.as_ref().unwrap_or(&sweep.rule));
+        let (grid, mut other) =
+            (&sweep.grid, Sweep::new(against.as_ref().unwrap_or(&sweep.rule).clone()));
         for param in grid.given() {
-            other.param_index(grid.rule.params[param].name()).under_key("against")?;
+            other.param(grid.rule.params[param].name()).under_key("against")?;
         }
         let mut changed = Vec::new();
         let changes = each_item("change", written, |text| {
-            let change = Change::parse(other, text)?;
+            let change = Change::parse(&mut other, text)?;
             if against.is_none() && grid.case_param() == Some(change.param) {
                 return Err(Error::input("the case cannot be changed")
                     .help("change a parameter; each case is then compared with itself"));
             }
             if changed.contains(&change.param) {
-                let name = other.params[change.param].name();
+                let name = other.rule.params[change.param].name();
                 return Err(Error::input(format!("`{name}` is changed twice"))
                     .help("make one change to each parameter"));
             }
             changed.push(change.param);
             Ok(change)
         })?;
-        let mut notes = Vec::new();
+        let is_new =
+            |it: &&Remark| it.topic == Topic::UnreadCell && !grid.rule.remarks.contains(it);
+        let unread = other.grid.rule.remarks.iter().filter(is_new);
+        let mut notes: Vec<Note> = unread.cloned().map(Note::Remark).collect();
         let (before, after): (Vec<_>, _) =
-            measure_pairs(sweep, other, &mut notes)?.into_iter().unzip();
+            measure_pairs(sweep, &other.rule, &mut notes)?.into_iter().unzip();
         if grid.checked_len()?.saturating_mul(before.len()) > limits::RESULT_ROWS {
             let limit = words::thousands(limits::RESULT_ROWS);
             return Err(Error::input(format!("the comparison has more than {limit} rows"))
                 .help("compare fewer cells or measures"));
         }
         let name = against.iter().map(|rule| rule.name().to_owned());
+        let number = |own: usize| {
+            let twin = other.rule.output_index(sweep.rule.outputs[own].name.text()).ok()?;
+            let kinds = [&sweep.rule.outputs[own].kind, &other.rule.outputs[twin].kind];
+            let is_compared = sweep.measures.is_empty() || sweep.chosen_outputs.is_some();
+            (is_compared && kinds == [&Kind::Number; 2]).then_some([own, twin])
+        };
         Ok(Self {
+            names: [None, None],
+            numbers: sweep.outputs().into_iter().filter_map(number).collect(),
             before: sweep.measuring(before),
-            after: Sweep::new(other.clone()).measuring(after),
+            after: other.measuring(after),
             changes,
             described: name.chain(written.iter().cloned()).collect(),
             has_other_rule: against.is_some(),
@@ -118,9 +148,33 @@ impl Compare {
         notes.extend(Note::on_figures(
             rows.iter().map(|row| (&*row.measure, &row.found.difference)),
         ));
-        let answer =
-            CompareAnswer { design: before.design(), changes: self.described.clone(), rows };
+        let (changes, names) = (self.described.clone(), self.names.clone());
+        let answer = CompareAnswer {
+            design: before.design(),
+            changes,
+            names,
+            rows,
+            distributions: Vec::new(),
+        };
         Ok(run.found(answer, trials, notes))
+    }
+
+    /// They are only drawn, so a number with too many values goes without.
+    fn distributions(&self, run: Run<'_>) -> Option<Vec<(OutputInfo, [Distribution; 2])>> {
+        let (grid, run) = (&self.before.grid, run.without_cross_check().without_fractions());
+        let values = grid.values(0).ok().filter(|_| grid.len() == 1 && !self.numbers.is_empty())?;
+        let changed = self.changed(&values).ok()?.found()?;
+        let of_side = |side: usize, sweep: &Sweep, values: &[Value]| {
+            let outputs: Vec<usize> = self.numbers.iter().map(|both| both[side]).collect();
+            let trials = run.settings.effort.usual_trials().min(DRAWN_TRIALS);
+            run.with_trials(trials)
+                .once(|run| sweep.measuring(Vec::new()).evaluate(&outputs, values, run))
+                .ok()
+        };
+        let (before, after) =
+            (of_side(0, &self.before, &values)?, of_side(1, &self.after, &changed)?);
+        let outputs = self.numbers.iter().map(|[own, _]| grid.rule.outputs[*own].clone());
+        Some(outputs.zip(before.outputs.into_iter().zip(after.outputs).map(Into::into)).collect())
     }
 
     /// The values after the change, or why there are none.
@@ -165,61 +219,12 @@ impl Compare {
 
 impl Study for Compare {
     fn answer(&self, run: Run<'_>) -> Result<Found> {
-        Ok(self.run(run)?.map(Answer::Compare))
+        let mut found = self.run(run)?;
+        found.answer.distributions = self.distributions(run).unwrap_or_default();
+        Ok(found.map(Answer::Compare))
     }
 
     fn other_rule(&self) -> Option<&Rule> {
         self.has_other_rule.then_some(&self.after.rule)
-    }
-}
-
-/// Each measure as both rules read it.
-fn measure_pairs(
-    sweep: &Sweep,
-    other: &Rule,
-    notes: &mut Vec<Note>,
-) -> Result<Vec<(Measure, Measure)>> {
-    let mut pairs = Vec::new();
-    for measure in &sweep.measures {
-        let twin = Measure::named(other, &measure.name, measure.span.text())
-            .map_err(|error| error.note(format!("in `{}`", other.name())))?;
-        pairs.push((measure.clone(), twin));
-    }
-    if !pairs.is_empty() && sweep.chosen_outputs.is_none() {
-        return Ok(pairs);
-    }
-    let left_out = |output: &Output| Note::OutputLeftOut { output: output.name.text().to_owned() };
-    for output in sweep.outputs().into_iter().map(|output| &sweep.rule.outputs[output]) {
-        if matches!(output.kind, Kind::List(_)) {
-            notes.push(Note::ListLeftOut { output: output.name.text().to_owned() });
-            continue;
-        }
-        let twin = other.output_index(output.name.text()).map(|twin| &other.outputs[twin]);
-        match twin.ok().and_then(|twin| outcome_measures(output, twin)) {
-            Some(measures) => pairs.extend(measures),
-            None => notes.push(left_out(output)),
-        }
-    }
-    let is_new = |output: &&Output| sweep.rule.output_index(output.name.text()).is_err();
-    notes.extend(other.outputs.iter().filter(is_new).map(left_out));
-    if let (Some(list @ Note::ListLeftOut { .. }), true) = (notes.last(), pairs.is_empty()) {
-        return Err(Error::input("there is nothing to compare").help(list.to_string()));
-    }
-    if pairs.is_empty() {
-        return Err(Error::input("the two rules have no output in common")
-            .help("give the outputs to compare the same name and kind in both"));
-    }
-    Ok(pairs)
-}
-
-/// An output's mean, or the chance of each of its outcomes, unless the two differ in kind.
-fn outcome_measures(before: &Output, after: &Output) -> Option<Vec<(Measure, Measure)>> {
-    let pair = |label| (Measure::of_output(before, label), Measure::of_output(after, label));
-    match (&before.kind, &after.kind) {
-        (Kind::Label(old), Kind::Label(new)) => {
-            let labels = old.iter().chain(new.iter().filter(|label| !old.contains(label)));
-            Some(labels.map(Some).map(pair).collect())
-        }
-        (old, new) => (old == new).then(|| vec![pair(None)]),
     }
 }

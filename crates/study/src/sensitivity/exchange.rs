@@ -12,18 +12,25 @@ pub struct Curve {
     arms: [Vec<(f64, f64)>; 2],
     /// The points that are clear of the noise, nearest first.
     clear: Vec<(f64, f64)>,
+    pub has_jumps: bool,
 }
 
 impl Curve {
     /// Follows the unit from `start` until it has matched all `effects`. `step` goes on from a
-    /// value, up or down, and gives the next with its difference from the start.
+    /// value, up or down, and gives the next with its difference from the start. With
+    /// `spreads_jumps`, the values that change nothing are passed over.
     pub fn follow(
         start: &Value,
         effects: &[f64],
+        spreads_jumps: bool,
         step: impl Fn(&Value, bool) -> Option<(Value, Difference)>,
     ) -> Self {
         let number = |value: &Value| value.as_number().map_or(0.0, |number| number.to_f64());
-        let mut curve = Self { arms: [vec![(0.0, 0.0)], vec![(0.0, 0.0)]], clear: Vec::new() };
+        let mut curve = Self {
+            arms: [vec![(0.0, 0.0)], vec![(0.0, 0.0)]],
+            clear: Vec::new(),
+            has_jumps: false,
+        };
         let mut ends = [Some(start.clone()), Some(start.clone())];
         for _ in 0..MOST_STEPS {
             for (arm, end) in ends.iter_mut().enumerate() {
@@ -32,11 +39,15 @@ impl Curve {
                 };
                 let Some(change) = found.difference.best() else { continue };
                 let distance = number(&value) - number(start);
+                *end = Some(value);
+                if spreads_jumps && curve.arms[arm].last().is_some_and(|last| last.1 == change) {
+                    curve.has_jumps = true;
+                    continue;
+                }
                 curve.arms[arm].push((distance, change));
                 if change != 0.0 && !found.is_within_noise() {
                     curve.clear.push((distance, change));
                 }
-                *end = Some(value);
             }
             if curve.moves() && effects.iter().all(|effect| curve.crossing(*effect).is_some()) {
                 break;

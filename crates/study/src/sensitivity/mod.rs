@@ -6,19 +6,24 @@ mod steps;
 mod widest;
 
 use oddsmith_model::studies::{Answer, Found, SensitivityAnswer, SensitivityRequest, StepEffect};
-use oddsmith_model::{Blame, Error, Note, Result, Role, Value};
+use oddsmith_model::{Blame, Error, Note, Number, Result, Role, Value};
 
-use crate::entry::{EXAMPLE_MEASURE, Study, optional};
+use crate::entry::{EXAMPLE_MEASURE, Study, each_item, optional};
 use crate::paired::{Side, differences};
 use crate::run::Run;
 use crate::sweep::{Sweep, Visit};
 use exchange::Curve;
+pub(crate) use steps::alternatives;
 
 #[derive(Debug, Clone)]
 pub struct Sensitivity {
     /// It has the one measure.
     sweep: Sweep,
     unit: Option<usize>,
+    /// The parameters to try. Without any, all are tried.
+    knobs: Vec<usize>,
+    /// The cells among them whose columns hold no negative number.
+    never_negative: Vec<usize>,
 }
 
 impl Sensitivity {
@@ -31,17 +36,38 @@ impl Sensitivity {
             .ok_or_else(|| Error::missing_key("measure", EXAMPLE_MEASURE))?;
         let mut study = Self::new(&sweep, measure).under_key("measure")?;
         optional("unit", &request.unit, |unit| study.set_unit(unit))?;
+        each_item("knobs", &request.knobs, |name| study.add_knobs(name))?;
         Ok(study)
     }
 
     pub fn new(sweep: &Sweep, measure: &str) -> Result<Self> {
         sweep.grid.checked_len()?;
-        Ok(Self { sweep: sweep.measuring(vec![sweep.find_measure(measure)?]), unit: None })
+        let sweep = sweep.measuring(vec![sweep.find_measure(measure)?]);
+        Ok(Self { sweep, unit: None, knobs: Vec::new(), never_negative: Vec::new() })
+    }
+
+    /// A parameter, or the numbers of a table or of one of its rows or columns.
+    pub fn add_knobs(&mut self, name: &str) -> Result<()> {
+        let Some(part) = self.sweep.rule.table_part(name).transpose()? else {
+            self.knobs.push(self.sweep.param(name)?);
+            return Ok(());
+        };
+        let cells: Vec<usize> = part.cells().filter(|cell| part.number(*cell).is_some()).collect();
+        if cells.is_empty() {
+            return Err(Error::input(format!("`{name}` holds no numbers"))
+                .help("name a table or a column of numbers"));
+        }
+        for (cell, param) in cells.iter().zip(self.sweep.cell_params(&part, &cells)?) {
+            let column = part.column_of(*cell);
+            let is_negative = |cell| column.number(cell).is_some_and(|it| it < Number::ZERO);
+            self.never_negative.extend((!column.cells().any(is_negative)).then_some(param));
+            self.knobs.push(param);
+        }
+        Ok(())
     }
 
     pub fn set_unit(&mut self, name: &str) -> Result<()> {
-        let rule = &self.sweep.rule;
-        let index = rule.param_index(name)?;
+        let (index, rule) = (self.sweep.param(name)?, &self.sweep.rule);
         if !rule.params[index].is_number() {
             let numbers = rule.params.iter().filter(|param| param.is_number());
             return Err(Error::input(format!("`{name}` is no number, and cannot be the unit"))
@@ -114,13 +140,28 @@ impl Sensitivity {
         let params = &grid.rule.params;
         let is_own =
             |index: &usize| grid.followed(*index).is_none() && grid.case_param() != Some(*index);
-        for index in (0..params.len()).filter(is_own) {
-            let values = steps::alternatives(&params[index], &baseline[index], self.swept(index));
+        let is_knob = |index: &usize| self.knobs.is_empty() || self.knobs.contains(index);
+        let mut idle = 0;
+        for index in (0..params.len()).filter(is_own).filter(is_knob) {
+            let mut values =
+                steps::alternatives(&params[index], &baseline[index], self.swept(index));
+            if self.never_negative.contains(&index) {
+                values.retain(|value| *value >= Value::whole(0));
+            }
+            // Most of a roster's numbers belong to units that are not in the fight.
+            if params[index].is_table_cell()
+                && !self.knobs.is_empty()
+                && steps::is_unread(sweep, baseline, index)
+            {
+                idle += 1;
+                continue;
+            }
             if values.is_empty() {
                 all.notes.push(Note::NoOtherValue { parameter: params[index].name.clone() });
             }
             tries.extend(values.into_iter().map(|value| (index, value)));
         }
+        all.notes.extend((idle > 0).then_some(Note::IdleKnobs { cells: idle }));
         let visits = run.each(tries.len(), |at, run| {
             steps::try_value(sweep, baseline, tries[at].0, &tries[at].1, run)
         })?;
@@ -178,7 +219,8 @@ impl Sensitivity {
         let (param, effects) = (&self.sweep.rule.params[unit], &mut all.answer.effects);
         let change = |effect: &StepEffect| effect.found.difference.best();
         let changes: Vec<f64> = effects.iter().filter_map(change).collect();
-        let curve = Curve::follow(&baseline[unit], &changes, |value, up| {
+        // Points buy whole figures, and anything slight would be worth the distance to the next one.
+        let curve = Curve::follow(&baseline[unit], &changes, param.is_table_cell(), |value, up| {
             let next = steps::step(param, value, self.swept(unit), up)?;
             let visit = run.once(|run| steps::try_value(&self.sweep, baseline, unit, &next, run));
             Some((next, visit.ok()?.found()?.0))
@@ -188,6 +230,8 @@ impl Sensitivity {
         }
         if !curve.moves() {
             all.notes.push(Note::NoExchangeRates { unit: param.name.clone() });
+        } else if curve.has_jumps {
+            all.notes.push(Note::JumpsSpread { unit: param.name.clone() });
         }
     }
 }

@@ -1,13 +1,12 @@
 //! The values that lie one step from a parameter's own, and what taking a step does.
 
+use oddsmith_engine::plan::Pools;
 use oddsmith_model::studies::Difference;
-use oddsmith_model::{
-    Domain, Error, ErrorKind, Grid, Kind, Number, Parameter, Result, Role, Value,
-};
+use oddsmith_model::{Domain, Error, ErrorKind, Kind, Number, Parameter, Result, Role, Value};
 
 use crate::paired::{Side, differences};
 use crate::run::Run;
-use crate::sweep::{Sweep, Visit};
+use crate::sweep::{Sweep, Visit, plan_records};
 
 /// What setting one parameter does to the sweep's measure, with the trials rolled.
 ///
@@ -20,7 +19,7 @@ pub fn try_value(
     run: Run<'_>,
 ) -> Result<Visit<(Difference, u64)>> {
     let mut values = baseline.to_vec();
-    let found = set(&sweep.grid, &mut values, param, value).and_then(|()| {
+    let found = sweep.grid.set(&mut values, param, value).and_then(|()| {
         sweep.objection(&values)?.map(Error::input).map_or(Ok(()), Err)?;
         differences([Side { sweep, values: baseline }, Side { sweep, values: &values }], run)
     });
@@ -33,13 +32,11 @@ pub fn try_value(
     }
 }
 
-/// Sets a parameter, and those that the grid has follow it.
-fn set(grid: &Grid, values: &mut [Value], param: usize, value: &Value) -> Result<()> {
-    values[param] = value.clone();
-    for (follower, _) in grid.ties.iter().filter(|(_, leader)| *leader == param) {
-        set(grid, values, *follower, &grid.rule.params[*follower].admit(value)?)?;
-    }
-    Ok(())
+/// Whether the measure is found without looking a table's cell up.
+pub fn is_unread(sweep: &Sweep, baseline: &[Value], param: usize) -> bool {
+    let plan = plan_records(&sweep.rule, &[], &sweep.measures, baseline, Pools::Rolled);
+    sweep.grid.ties.iter().all(|(_, leader)| *leader != param)
+        && plan.is_ok_and(|plan| !plan.cells_read.contains(&param))
 }
 
 /// The values to try in place of `value`, in rising order. `swept` are those it was given, if several.

@@ -106,7 +106,18 @@ impl Sweep {
         run: Run<'_>,
         evaluate: impl FnOnce(&[Value], Run<'_>) -> Result<T>,
     ) -> Result<Visit<T>> {
-        let values = self.grid.values(cell)?;
+        self.visit_with(cell, &[], run, evaluate)
+    }
+
+    /// The same with some parameters set.
+    pub(crate) fn visit_with<T>(
+        &self,
+        cell: usize,
+        settings: &[(usize, Value)],
+        run: Run<'_>,
+        evaluate: impl FnOnce(&[Value], Run<'_>) -> Result<T>,
+    ) -> Result<Visit<T>> {
+        let values = self.grid.values_with(cell, settings)?;
         let visit = self.objection(&values).and_then(|objection| match objection {
             Some(reason) => {
                 run.count_cell();

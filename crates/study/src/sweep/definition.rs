@@ -2,20 +2,23 @@
 
 use std::sync::Arc;
 
-use oddsmith_language::rule::{Measure, Param, Rule};
+use oddsmith_language::rule::{Measure, Param, Rule, TablePart};
+use oddsmith_language::sheet::Sheet;
 use oddsmith_language::{syntax, trace};
 use oddsmith_model::{
-    Design, Dimension, Domain, Error, Grid, Kind, Literal, Parameter, Remark, Result, Role, Source,
-    Span, Value, measure_position,
+    Design, Dimension, Domain, Error, Grid, Interface, Kind, Literal, OutputInfo, Parameter,
+    Remark, Result, Role, Source, Span, Topic, Value, measure_position,
 };
 
 use super::{cases, values};
 
 const CASE: &str = "case";
+/// A sheet's heading stands within so many rows.
+const HEADING_ROWS: usize = 20;
 
 #[derive(Debug, Clone)]
 pub struct Sweep {
-    /// With cases it is a copy that has one more parameter, as the grid's has.
+    /// With cases or tables' cells it is a copy that has more parameters, as the grid's has.
     pub rule: Arc<Rule>,
     pub grid: Grid,
     /// By their index in the rule. Without a choice, all are recorded.
@@ -30,9 +33,46 @@ impl Sweep {
         Self { rule, grid, chosen_outputs: None, measures: Vec::new() }
     }
 
+    /// A parameter's index. A table's cell becomes one when it is first named.
+    pub fn param(&mut self, name: &str) -> Result<usize> {
+        let index = self.rule.param_or_cell(name)?;
+        self.take_in_new_params();
+        let is_read = |output: &OutputInfo| output.depends_on.contains(&index);
+        let param = &self.rule.params[index];
+        if param.is_table_cell() && !self.grid.rule.outputs.iter().any(is_read) {
+            let message = format!("no output depends on `{}`", param.name);
+            self.add_remarks(&[Remark::at(&param.span, Topic::UnreadCell, message)]);
+        }
+        Ok(index)
+    }
+
+    /// The parameters of some cells of a table, by their indices there.
+    pub fn cell_params(&mut self, part: &TablePart, cells: &[usize]) -> Result<Vec<usize>> {
+        let params = cells.iter().map(|cell| self.rule.cell_param(&part.table, *cell)).collect();
+        self.take_in_new_params();
+        params
+    }
+
+    fn take_in_new_params(&mut self) {
+        if self.rule.params.len() > self.grid.rule.params.len() {
+            let remarks = self.grid.rule.remarks.clone();
+            self.grid.rule = Interface { remarks, ..self.rule.interface() }.into();
+        }
+    }
+
+    /// So that a sheet's columns can be headed `units.Knight.Cost`.
+    pub(crate) fn admit_headings(&mut self, sheet: &Sheet) {
+        let rows = 0..sheet.row_count().min(HEADING_ROWS);
+        let texts = rows.flat_map(|row| sheet.filled(row).map(move |it| sheet.text(row, it)));
+        texts.filter(|text| text.contains(['.', '['])).for_each(|text| _ = self.param(text));
+    }
+
     /// Crosses the cells with a parameter's values, or with `@other` makes it follow another.
     pub fn vary(&mut self, name: &str, given: &Literal) -> Result<()> {
-        let (index, grid) = (self.rule.param_index(name)?, &mut self.grid);
+        let index = self.param(name)?;
+        let followed = values::followed(&self.rule.params[index], given);
+        let followed = followed.map(|other| self.param(other)).transpose()?;
+        let (param, grid) = (&self.rule.params[index], &mut self.grid);
         if grid.named.contains(&index) {
             return Err(Error::input(format!("`{name}` is set twice"))
                 .help(format!("list its values together, as in `{name}=1,2`")));
@@ -40,9 +80,7 @@ impl Sweep {
         if let Some(cases) = grid.cases.as_ref().filter(|_| grid.by_case(index).is_some()) {
             return Err(set_by_cases(name, &cases.file));
         }
-        let param = &self.rule.params[index];
-        if let Some(other) = values::followed(param, given) {
-            let other = self.rule.param_index(other)?;
+        if let Some(other) = followed {
             if grid.leader(other) == index {
                 return Err(Error::input(format!("`{name}` is set to its own value"))
                     .help("give values to one of the parameters that follow each other"));
@@ -50,7 +88,7 @@ impl Sweep {
             grid.ties.push((index, other));
         } else {
             let values = values::several(param, given)?;
-            grid.dimensions.push(Dimension { name: name.to_owned(), param: index, values });
+            grid.dimensions.push(Dimension { name: param.name.clone(), param: index, values });
         }
         grid.named.push(index);
         Ok(())
@@ -68,13 +106,15 @@ impl Sweep {
 
     /// Crosses the cells with the named rows of a spreadsheet. The names act as a first parameter.
     pub fn add_cases(&mut self, file: &Arc<Source>) -> Result<()> {
+        let sheet = Sheet::read(file)?;
+        self.admit_headings(&sheet);
         let grid = &mut self.grid;
         if grid.cases.is_some() {
             return Err(
                 Error::input("a sweep takes one file of cases").help("join the files into one")
             );
         }
-        let (names, cases, remarks) = cases::read(&grid.rule, file)?;
+        let (names, cases, remarks) = cases::read(&grid.rule, &sheet)?;
         if let Some((twice, _)) =
             cases.settings.iter().find(|(param, _)| grid.named.contains(param))
         {

@@ -1,6 +1,6 @@
 //! A rule with the parameter values to try and what to record, and running that cell by cell.
 
-mod cases;
+pub mod cases;
 mod cell;
 mod cells;
 mod definition;

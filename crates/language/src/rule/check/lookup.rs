@@ -9,6 +9,7 @@ use super::scope::Symbol;
 use super::types::{Stage, Type, Typed};
 use crate::rule::code::{Expr, ExprKind, Lookup, Quotient};
 use crate::rule::fault::Fault;
+use crate::rule::table_cells::TablePart;
 use crate::syntax::table;
 use crate::syntax::tree::{self, Argument, Key, Table, TableCell};
 use oddsmith_model::{Error, Result, Span, Value};
@@ -73,6 +74,7 @@ impl Checker<'_> {
             (Some(column), None) => column.reach.clone(),
             _ => 0..table.width(),
         };
+        let reach = [row.reach.clone(), columns.clone()];
         let reached = row
             .reach
             .flat_map(|row| columns.clone().map(move |column| row * table.width() + column));
@@ -82,8 +84,28 @@ impl Checker<'_> {
         let stage =
             if dice.is_empty() { stages.fold(row.stage, Stage::max) } else { Stage::Varying };
         let (column, shift) = (column.map(|column| column.quotient), shift.map(|shift| shift.code));
-        let lookup = Lookup { table: table.clone(), row: row.quotient, column, shift, dice };
+        let lookup = Lookup { table: table.clone(), row: row.quotient, column, shift, reach, dice };
         Ok(ExprKind::Lookup(lookup.into()).typed(span, ty, stage))
+    }
+
+    /// `units.Knight.Cost`.
+    #[inline(never)]
+    pub(super) fn named_cell(
+        &mut self,
+        table: &Arc<Table>,
+        keys: [&Span; 2],
+        span: &Span,
+    ) -> Result<Typed> {
+        let part =
+            TablePart::of(table, &keys.map(Span::text)).map_err(|error| error.or_at(span))?;
+        let key = |keys: &[Key], index: Option<usize>| {
+            let index = index.unwrap_or(0);
+            let top = ExprKind::Constant(keys[index].value().unwrap_or(Value::whole(0))).at(span);
+            let quotient = Quotient { top, bottom: None };
+            CheckedKey { quotient, stage: Stage::Fixed, reach: index..index + 1 }
+        };
+        let (row, column) = (key(&table.rows, part.row), key(&table.columns, part.column));
+        self.cell(table, row, Some(column), None, span)
     }
 
     pub(super) fn key(

@@ -7,6 +7,9 @@ use crate::syntax::lexer::{self, TokenKind};
 use crate::syntax::tree::{self, ExprKind as Ast};
 use oddsmith_model::{Error, Kind, Span, words};
 
+/// The words that start a term.
+pub const TERMS: [&str; 4] = ["chance", "mean", "median", "quantile"];
+
 /// For a part of a formula that is no term, number or arithmetic, unless it is a value of one trial.
 pub fn for_formula(expr: &tree::Expr) -> Option<Error> {
     if let Some((term, _)) = first_term(&expr.span) {
@@ -21,17 +24,19 @@ pub fn for_formula(expr: &tree::Expr) -> Option<Error> {
     }
     let error = Error::at(name, format!("a measure cannot start with `{}`", name.text()));
     let Some(first) = arguments.first() else {
-        return Some(error.suggest(name.text(), ["chance", "mean"]));
+        return Some(error.suggest(name.text(), TERMS));
     };
     let value = first.value.span.one_line();
     let operand = if lexer::is_name(&value) { value.clone() } else { format!("({value})") };
     let folded = name.text().to_lowercase();
-    Some(error.help(match words::nearest(&folded, &["chance"]).unwrap_or(&folded) {
+    Some(error.help(match words::nearest(&folded, &["chance", "median", "quantile"]).unwrap_or(&folded) {
         "chance" | "p" | "pr" | "prob" | "probability" | "odds" => format!("write `chance({value})`"),
         "sd" | "std" | "stdev" | "stddev" | "deviation" | "variance" => format!(
             "every output's summary has its deviation; the variance is `mean({operand} * {operand}) - mean({value}) * mean({value})`"
         ),
-        "median" | "mode" | "min" | "max" | "quantile" | "percentile" => format!(
+        "median" => format!("write `median({value})`"),
+        "quantile" | "percentile" => format!("write `quantile({value}, 90%)`, with the share that you want"),
+        "mode" | "min" | "max" => format!(
             "every output's summary has its median, quantiles and extremes; a measure can ask how often a value is reached, as `chance({operand} >= 4)` does"
         ),
         _ => format!("write `mean({value})` for the average, or use `chance`"),
@@ -68,11 +73,11 @@ pub fn for_one_trial(rule: &Rule, span: &Span, ty: &Type) -> Error {
     })
 }
 
-/// The first `chance(...)` or `mean(...)` in a text, and what stands in its brackets.
+/// The first term in a text, and what stands in its brackets.
 fn first_term(text: &Span) -> Option<(Span, Span)> {
     let tokens = lexer::tokenize(text).tokens;
     let start = tokens.windows(2).position(|pair| {
-        matches!(pair[0].span.text(), "chance" | "mean") && pair[1].kind == TokenKind::Symbol("(")
+        TERMS.contains(&pair[0].span.text()) && pair[1].kind == TokenKind::Symbol("(")
     })?;
     let mut depth = 0;
     let closing = tokens[start + 1..].iter().find(|token| {

@@ -33,6 +33,7 @@ use rustc_hash::FxHashMap;
 use super::checked::{Param, ParsedFile, Requirement, Rule};
 use super::code::{Expr, Slot, Statement, StreamKey};
 use super::order::Unordered;
+use super::table_cells::CellParams;
 use crate::syntax;
 use labels::LabelSets;
 use oddsmith_model::{Domain, Error, ErrorCode, Kind, Remark, Result, Span, limits, words};
@@ -121,6 +122,7 @@ pub fn rule(parsed: ParsedFile) -> Result<Rule> {
         unordered: Unordered::of(&body, &outputs),
         shuffles_read_by_card: super::shuffles::read_by_card(&body, &outputs),
         params,
+        cell_params: CellParams::default(),
         outputs,
         requirements,
         constants,

@@ -43,6 +43,12 @@ impl Checker<'_> {
         {
             return self.field_of_row(&table, key, name, span);
         }
+        if let Ast::Field(table, row) = &owner.kind
+            && matches!(table.kind, Ast::Name)
+            && let Symbol::Table(table) = self.resolve(&table.span)?
+        {
+            return self.named_cell(&table, [row, name], span);
+        }
         let owner = self.expression(owner)?;
         let value = match owner.ty.clone() {
             Type::Trial(trial) => return self.output_of(owner, &trial, name, span),

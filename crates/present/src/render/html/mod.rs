@@ -10,5 +10,5 @@ mod tables;
 mod template;
 
 pub use index::{INDEX_FILE, Listed, index, is_index, url_path};
-pub use page::{REPORT_FILE, Report};
+pub use page::{REPORT_FILE, Report, study_report_file};
 pub use template::{live, placeholder};

@@ -1,8 +1,9 @@
 //! `report.html`.
 
 use oddsmith_chart::HintedSvg;
+use oddsmith_model::studies::StudyResults;
 use oddsmith_model::words::counted;
-use oddsmith_model::{Design, Error, LazyTable, Note, Response, Result, Role};
+use oddsmith_model::{Design, LazyTable, Response, Result, Role};
 use serde_json::{Value as Json, json};
 
 use super::{explorer, tables, template};
@@ -20,6 +21,11 @@ const LEAST_ROW_BYTES: usize = 24;
 /// The text of one rule, table or analysis.
 const MOST_SOURCE_BYTES: usize = 200_000;
 
+/// A study that is run alone may share its folder with a sweep, and with studies of other kinds.
+pub fn study_report_file(study: &str) -> String {
+    format!("{study}-{REPORT_FILE}")
+}
+
 pub struct Report<'a> {
     pub response: &'a Response,
     /// The response as it has been arranged, and its tables.
@@ -34,12 +40,7 @@ pub struct Report<'a> {
 impl Report<'_> {
     pub fn html(&self) -> Result<String> {
         let Response { title, description, rule, sweep, .. } = self.response;
-        let Some((results, (of_sweep, studies))) =
-            sweep.as_ref().zip(self.document.sections.split_first())
-        else {
-            return Err(Error::input("a report needs the results of the sweep")
-                .help("leave `only` out of the request"));
-        };
+        let (of_sweep, studies) = self.document.sections.split_at(usize::from(sweep.is_some()));
         let (mut room, mut left_out) = (MOST_CHART_BYTES, Vec::new());
         let mut charts = |section: &Section<'_>| {
             section
@@ -47,19 +48,25 @@ impl Report<'_> {
                 .filter_map(|figure| chart(figure, &mut room, &mut left_out))
                 .collect::<Json>()
         };
-        let of_sweep = charts(of_sweep);
+        let of_sweep = of_sweep.first().map(&mut charts);
         let study = |section: &Section<'_>| {
             let table = self.tables.iter().find(|(name, _)| *name == section.name);
             let table = table.map(|(_, table)| tables::table(&table.whole()));
             json!({"title": section.title, "findings": prose(&section.findings), "charts": charts(section), "table": table})
         };
         let studies: Json = studies.iter().map(study).collect();
-        let grids = tables::grids(results, &mut left_out);
-        let (explorer, data) = explorer::explorer(results, &mut left_out);
+        let grids = sweep.as_ref().map(|results| tables::grids(results, &mut left_out));
+        let (explorer, data) =
+            sweep.as_ref().map(|it| explorer::explorer(it, &mut left_out)).unzip();
         let (downloads, sources) = (self.downloads(&mut left_out), self.sources(&mut left_out));
-        let notes = [results.design.conditions(), results.warnings()].concat();
+        let notes = sweep.iter().flat_map(|it| [it.design.conditions(), it.warnings()].concat());
         let notes: Vec<_> =
-            notes.iter().chain(&results.cross_check()?).map(Note::to_string).collect();
+            notes.chain(self.response.cross_check()?).map(|it| it.to_string()).collect();
+        let of_study = self.response.studies.first().and_then(|it| it.found.answer.design());
+        let design = sweep.as_ref().map(|results| &results.design).or(of_study);
+        // A page of one study is called after it.
+        let is_lone = sweep.is_none() && self.response.studies.len() == 1;
+        let title = if is_lone { &self.document.sections[0].title } else { title };
         let description = if description.is_empty() { &rule.description } else { description };
         let paragraphs =
             description.split("\n\n").filter(|text| text.trim_end_matches('.') != title);
@@ -69,14 +76,15 @@ impl Report<'_> {
                 "title": title,
                 "description": prose(&paragraphs.collect::<Vec<_>>()),
                 "rule": captions::source_title(&rule.name),
-                "method": method::of_sweep(results),
-                "cells": counted(results.cells.indices().count(), "cell"),
+                "method": sweep.as_deref().map(method::of_sweep),
+                "is_lone": is_lone,
+                "cells": sweep.as_ref().map(|results| counted(results.cells.indices().count(), "cell")),
                 "charts": of_sweep,
                 "explorer": explorer,
-                "data": template::for_script(&data),
+                "data": data.as_deref().map(template::for_script),
                 "grids": grids,
                 "sections": studies,
-                "premises": premises(&results.design),
+                "premises": design.map(premises),
                 "notes": prose(&notes),
                 "left_out": prose(&left_out),
                 "downloads": downloads,
@@ -107,6 +115,10 @@ impl Report<'_> {
                 "rows": counted(rows, "row"),
                 "csv": template::for_script(&json!(String::from_utf8_lossy(&csv)).to_string()),
             }));
+        }
+        for (name, text) in self.response.studies.iter().filter_map(StudyResults::file) {
+            let text = template::for_script(&json!(text).to_string());
+            downloads.push(json!({"file": name, "rows": "with the new values", "csv": text}));
         }
         downloads.into()
     }

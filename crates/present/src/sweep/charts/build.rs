@@ -11,11 +11,9 @@ use oddsmith_model::{
 use super::footer::footer;
 use crate::document::Figure;
 use crate::slice::Slice;
+use crate::sweep::curves::{chances, on_tails, without_tails};
 use crate::sweep::distributions::{values_of, view_of};
 use crate::{captions, hints};
-
-/// A distribution's axis ends where so little lies beyond it in every series, and the footer says so.
-const UNDRAWN_TAIL: f64 = 1e-4;
 
 /// Without a title from the spec or from `title`, the chart is called after what it shows.
 pub fn figure<'a>(results: &'a SweepResults, spec: &ChartSpec, title: Option<&str>) -> Figure<'a> {
@@ -146,8 +144,7 @@ impl Filler<'_> {
 
     fn distribution(&mut self, footer: &mut Vec<String>) -> Plot {
         let values = values_of(self.kind(), self.distributions());
-        let has_tails = *self.kind() == Kind::Number && values.len() > 24;
-        self.values = if has_tails { self.without_tails(&values) } else { &values }.to_vec();
+        self.values = without_tails(&values, || self.distributions()).to_vec();
         let unlisted = self
             .distributions()
             .filter(|it| it.trials.is_none())
@@ -156,10 +153,7 @@ impl Filler<'_> {
             let share = crate::numbers::PER_CENT.rounded_up(most);
             footer.push(format!("There are too many values to show: up to {share} of a distribution lies beyond its curve."));
         } else if self.values.len() < values.len() {
-            let tail = UNDRAWN_TAIL * 100.0;
-            footer.push(format!(
-                "Beyond either end of the axis lies under {tail}% of each distribution."
-            ));
+            footer.push(on_tails("axis") + ".");
         }
         let (slice, view) = (&self.slice, self.view());
         let curve = |cell| {
@@ -173,18 +167,4 @@ impl Filler<'_> {
             panels: slice.panels(|panel| slice.series(slice.cells(panel, curve).concat())),
         })
     }
-
-    fn without_tails<'v>(&self, values: &'v [Value]) -> &'v [Value] {
-        let tails = |view| self.distributions().filter_map(move |all| chances(&all, values, view));
-        let is_drawn = |tail: &f64| *tail >= UNDRAWN_TAIL;
-        let start = tails(View::AtMost).filter_map(|tail| tail.iter().position(is_drawn)).min();
-        let end = tails(View::AtLeast).filter_map(|tail| tail.iter().rposition(is_drawn)).max();
-        &values[start.unwrap_or(0)..end.map_or(values.len(), |end| end + 1)]
-    }
-}
-
-/// The chance of each of `values`, unless the output was never recorded.
-fn chances(distribution: &Distribution, values: &[Value], view: View) -> Option<Vec<f64>> {
-    let viewed = Some(distribution.viewed(view)).filter(|viewed| !viewed.outcomes.is_empty())?;
-    values.iter().map(|value| viewed.chance(&viewed.outcome(value, view)).best()).collect()
 }

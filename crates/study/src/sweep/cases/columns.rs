@@ -100,7 +100,7 @@ fn nearest_param<'a>(rule: &'a Interface, title: &str) -> Option<&'a Parameter> 
 
 /// The parameter that a column is surely meant for: the title is near its name or holds it, as
 /// `Gold (coins)` does, no other column sets it, and the cells suit it.
-fn meant_param<'a>(
+pub fn meant_param<'a>(
     sheet: &Sheet,
     rule: &'a Interface,
     heading: &Heading,

@@ -18,7 +18,8 @@ pub struct Heading {
 }
 
 pub fn param_titled(rule: &Interface, title: &str) -> Option<usize> {
-    matching(title, rule.params.iter().map(Parameter::name))
+    let names = rule.params.iter().map(Parameter::name);
+    matching(title, names.clone()).or_else(|| words::position_of(title, names))
 }
 
 impl Heading {
@@ -58,6 +59,12 @@ impl Heading {
             sheet.remark(row + 1, column, Topic::GuessedHeading, message)
         });
         Some(Self { row, end, titles, remarks: Vec::from_iter(remark) })
+    }
+
+    /// Just the cells of one row.
+    pub fn in_row(sheet: &Sheet, row: usize) -> Self {
+        let titles = (0..sheet.row_length(row)).map(|column| sheet.text(row, column).to_owned());
+        Self { row, end: row + 1, titles: titles.collect(), remarks: Vec::new() }
     }
 
     pub fn title(&self, column: usize) -> &str {

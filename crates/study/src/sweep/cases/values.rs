@@ -79,7 +79,7 @@ impl Reader<'_> {
         values
     }
 
-    fn value(&mut self, row: usize, column: usize, param: &Parameter) -> Result<Value> {
+    pub fn value(&mut self, row: usize, column: usize, param: &Parameter) -> Result<Value> {
         let text = self.sheet.text(row, column);
         if param.is_list() && param.kind == Kind::Number {
             self.numbers.mind_points(row, column);

@@ -202,4 +202,4 @@ function startExplorer() {
   show();
 }
 
-startExplorer();
+if (document.getElementById("cells")) startExplorer();
