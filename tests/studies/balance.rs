@@ -192,3 +192,56 @@ fn what_cannot_be_balanced_is_refused() {
         assert_says(&sandbox.refused(&words(&command)), message);
     }
 }
+
+#[test]
+fn a_row_of_the_other_sides_table_with_the_same_name_takes_no_part() {
+    let rule = r#"table heroes { | Hero | Level |
+        | Ann | 2 |
+        | Bob | 2 |
+    }
+    table monsters { | Monster | Level |
+        | Rat | 1 |
+        | Bob | 9 |
+    }
+    param h = "Ann" in rows(heroes)  param m = "Rat" in rows(monsters)
+    output won = happens(heroes[h] / (heroes[h] + monsters[m]))"#;
+    let sandbox = Sandbox::new();
+    sandbox.write("hunt.rule", rule.replace("{ |", "{\n|"));
+    let command =
+        words("balance hunt.rule h=all m=all --measure chance(won) --adjust monsters.Level");
+    assert_says(&sandbox.ok(&command).stdout, "every score of `m` within");
+    let table = sandbox.ok(&[&command[..], &["--format", "csv"]].concat()).rows();
+    assert_eq!([column(&table, "side"), column(&table, "after")], [["m", "m"], ["2", "2"]]);
+}
+
+#[test]
+fn units_that_nobody_can_afford_do_not_make_a_roster_fair() {
+    let rule = r#"table units {
+        | Unit | Cost | Power |
+        | Peasant | 5 | 1 |
+        | Knight | 10 | 3 |
+        | Dragon | 70 | 6 |
+        | Titan | 80 | 12 |
+    }
+    param a = "Peasant" in rows(units)  param b = "Knight" in rows(units)
+    fn force(unit) = floor(60 / unit.cost) * unit.power
+    let x = force(units[a])  let y = force(units[b])
+    output won = happens(if x + y == 0 then 0.5 else x / (x + y))"#;
+    let sandbox = Sandbox::new();
+    sandbox.write("war.rule", rule);
+    let command = "balance war.rule a=all b=all --measure chance(won) --adjust units.Cost";
+    assert_says(&sandbox.refused(&words(&format!("{command} --keep Titan"))), "out of the game");
+    for more in ["", " --keep Peasant"] {
+        let table = rows(&sandbox, &format!("{command}{more}"));
+        assert!(numbers(&table, "after").iter().all(|cost| *cost <= 60.0), "{table:?}");
+    }
+    let with_change = sandbox.ok(&words(&format!("{command} units.Knight.Power=4"))).stderr;
+    assert_says(&with_change, "hold only with `units.Knight.Power=4`");
+    let reversed = command.replace("a=all b=all", "b=all a=all");
+    assert!(
+        sandbox
+            .ok(&words(&reversed))
+            .stdout
+            .starts_with("Warning: the measure is taken to be the share of `b`")
+    );
+}

@@ -238,3 +238,39 @@ fn what_is_no_log_is_refused() {
     }
     assert_says(&sandbox.refused(&["playtest", "attack.rule"]), "no log is named");
 }
+
+const BLOW: &str = "reading sixes_double = true  let roll = d6  output hit = roll >= 4
+    output damage = (if sixes_double and roll == 6 then 2 else 1) when hit  output pool = sorted(2d6)";
+
+fn judged(log: &str) -> String {
+    let sandbox = Sandbox::new();
+    sandbox.write("blow.rule", BLOW).write("log.csv", log);
+    sandbox.ok(&words("playtest blow.rule log.csv")).stdout
+}
+
+#[test]
+fn a_reading_that_one_output_rules_out_is_no_rival_whatever_the_others_say() {
+    let log = format!("hit,damage\n{}", "no,\nno,\nno,\nyes,1\nyes,1\nyes,2\n".repeat(10));
+    assert_says(&judged(&log), "No other reading fits better.");
+}
+
+#[test]
+fn a_tally_counts_as_so_many_rows() {
+    assert_says(&judged("Hit,Count\nyes,90\nno,10\n"), "does not fit the rule: its 100 rows");
+    assert_says(&judged("Hit,Count\nyes,52\nno,48\n"), "luck explains its 100 rows");
+    assert_says(&judged("Hit,Count\nyes,52\nno,48\nno,3\n"), "luck explains its 3 rows");
+}
+
+#[test]
+fn empty_rows_among_ticks_are_not_guessed_at() {
+    let sandbox = Sandbox::new();
+    sandbox.write("blow.rule", BLOW).write("log.csv", "Hit\nx\n\nx\n\n\nx\n");
+    assert_says(&sandbox.refused(&words("playtest blow.rule log.csv")), "write `no` under `Hit`");
+    assert_says(&judged("Roll no,Hit\n1,x\n2,\n\n3,x\n"), "luck explains its 3 rows");
+}
+
+#[test]
+fn natural_slips_in_writing_a_log_get_a_hint() {
+    assert_says(&judged("pool\n6 2\n1 4\n"), "Did you mean `4, 1`?");
+    assert_says(&judged("hit,damage\nno,0\nyes,1\n"), "leave it empty rather than 0");
+}

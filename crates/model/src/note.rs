@@ -49,6 +49,8 @@ pub enum Note {
     TargetSkipped { cells: usize, claim: String },
     NoShares,
     IdleRow { row: String, column: String },
+    ShareOf { first: String, second: String, is_reversed: bool },
+    NotWritten { settings: String },
     NotLogged { values: Vec<(String, String)> },
     OddsUnknown { output: String, rows: usize },
 }
@@ -142,6 +144,9 @@ impl fmt::Display for Note {
             Self::SearchUndecided { cells } => format!("Warning: the search gave up {} that could not yet be told from the best, and may be better. Solve the rule exactly, or allow the search more cells, which buys it more trials too", cells_of(cells)),
             Self::NoShares => "No shares: what perfect players field can be found only if every pairing has a score".into(),
             Self::IdleRow { row, column } => format!("{row} is left as it is, as its `{column}` changes no score"),
+            Self::ShareOf { first, second, is_reversed: false } => format!("The measure is taken to be the share of `{first}`, against `{second}`"),
+            Self::ShareOf { first, second, .. } => format!("Warning: the measure is taken to be the share of `{first}`, as that was named first, though the rule declares `{second}` first. If it is that of `{second}`, all this is upside down: name `{second}` first"),
+            Self::NotWritten { settings } => format!("These values hold only with {settings}, which the new table does not have"),
             Self::NotLogged { values } => {
                 let values = values.iter().map(|(name, value)| format!("{name}={value}"));
                 format!("Not in the log, and taken to be: {}", values.collect::<Vec<_>>().join(", "))

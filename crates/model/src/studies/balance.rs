@@ -47,6 +47,8 @@ pub struct BalanceAnswer {
     pub design: Design,
     /// As in `units.Cost`.
     pub column: String,
+    /// Its values are written with `%`.
+    pub in_per_cent: bool,
     pub step: Number,
     pub range: (Number, Number),
     pub within: f64,
@@ -87,6 +89,12 @@ pub fn file_name(study: &str, ending: &str) -> String {
 }
 
 impl BalanceAnswer {
+    /// A value as the column would write it.
+    pub fn spelt(&self, value: Number) -> String {
+        let per_cent = value.times(Number::whole(100)).filter(|_| self.in_per_cent);
+        per_cent.map_or_else(|| value.to_string(), |per_cent| format!("{per_cent}%"))
+    }
+
     pub fn table(&self) -> Table {
         let all = || self.prices.iter();
         let numbers = |number: fn(&Price) -> Number| {

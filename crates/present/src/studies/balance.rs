@@ -19,11 +19,13 @@ pub fn arrange(found: &BalanceAnswer, study: &StudyResults) -> Document<'static>
     for price in &found.prices {
         let remark = match price.alike {
             None => "kept".into(),
-            Some((low, high)) if low < high => format!("{low} to {high} play alike"),
+            Some((low, high)) if low < high => {
+                format!("{} to {} play alike", found.spelt(low), found.spelt(high))
+            }
             Some(_) => String::new(),
         };
         let ([before, after], [[old, _], [new, margin]]) =
-            (price.values.map(|it| it.to_string()), price.scores.map(|it| score(&it)));
+            (price.values.map(|it| found.spelt(it)), price.scores.map(|it| score(&it)));
         table.add([label(found, price), before, after, old, new, margin, remark]);
     }
     let chart = |subtitle: &str, name: &str, unit, baseline, pair: fn(&Price) -> [Estimate; 2]| {
@@ -36,7 +38,13 @@ pub fn arrange(found: &BalanceAnswer, study: &StudyResults) -> Document<'static>
     let values = |price: &Price| price.values.map(|value| Estimate::solved(Some(value.to_f64())));
     let blocks = vec![
         Block::Table(table),
-        chart("The values", &found.column, Unit::Number, 0.0, values),
+        chart(
+            "The values",
+            &found.column,
+            if found.in_per_cent { Unit::Chance } else { Unit::Number },
+            0.0,
+            values,
+        ),
         chart(
             "How far each score is from 50%",
             "Score against all others",
@@ -72,18 +80,19 @@ fn verdict(found: &BalanceAnswer) -> String {
     let [low, high] = [-1.0, 1.0].map(|way| ((0.5 + way * found.within) * 100.0) as f32);
     let (band, column, scores) =
         (format!("within {low}% to {high}%"), &found.column, span(found, 1));
+    let [least, most, step] = [found.range.0, found.range.1, found.step].map(|it| found.spelt(it));
     let tried = match found.step {
-        Number::ONE => {
-            format!("whole values of `{column}` from {} to {}", found.range.0, found.range.1)
-        }
-        step => format!(
-            "values of `{column}` from {} to {} in steps of {step}",
-            found.range.0, found.range.1
-        ),
+        Number::ONE => format!("whole values of `{column}` from {least} to {most}"),
+        _ => format!("values of `{column}` from {least} to {most} in steps of {step}"),
     };
+    let side = &found.prices[0].side;
+    let is_one_sided = side != "both" && found.prices.iter().all(|price| price.side == *side);
+    let band = if is_one_sided { format!("of `{side}` {band}") } else { band };
     match found.reach {
         Reach::Met => {
-            format!("Fair values of `{column}` were found. Every score is {band}: they {scores}.")
+            format!(
+                "Fair values of `{column}` were found. They bring every score {band}: the scores {scores}."
+            )
         }
         Reach::TooClose => format!(
             "Too close to call: the dice cannot tell whether the best values of `{column}` bring every score {band}. The scores {scores}."
@@ -103,7 +112,8 @@ fn verdict(found: &BalanceAnswer) -> String {
 fn changes(found: &BalanceAnswer) -> String {
     let changed = found.prices.iter().filter(|price| price.values[0] != price.values[1]);
     let mut changes: Vec<String> = Vec::new();
-    for Price { name, values: [before, after], .. } in changed {
+    for Price { name, values, .. } in changed {
+        let [before, after] = values.map(|value| found.spelt(value));
         let change = format!("{name} from {before} to {after}");
         changes.extend((!changes.contains(&change)).then_some(change));
     }

@@ -45,11 +45,13 @@ impl Context {
     pub fn document(
         self,
         study: &StudyResults,
-        findings: Vec<String>,
+        mut findings: Vec<String>,
         blocks: Vec<Block<'static>>,
     ) -> Document<'static> {
+        let mut notes = [&self.basis[..], &study.found.notes].concat();
+        let undoes_all = |note: &mut Note| matches!(note, Note::ShareOf { is_reversed: true, .. });
+        findings.splice(0..0, notes.extract_if(.., undoes_all).map(|note| format!("{note}.")));
         let sections = vec![Section { name: self.name, title: self.title, findings, blocks }];
-        let notes = [&self.basis[..], &study.found.notes].concat();
         Document { sections, method: Some(self.method), notes }
     }
 }

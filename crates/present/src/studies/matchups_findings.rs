@@ -52,7 +52,9 @@ fn ends(ranking: &[&Standing]) -> String {
             if best.score.interval.is_some() { ", as far as these trials can tell" } else { "" };
         return format!(
             "No choice is stronger than another{noise}: each scores about {}.",
-            roughly(best.score.value.unwrap_or(0.5))
+            roughly(
+                ranking.iter().filter_map(|it| it.score.value).sum::<f64>() / ranking.len() as f64
+            )
         );
     }
     let end = |end: &Standing, word: &str| {

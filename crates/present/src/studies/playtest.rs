@@ -72,6 +72,7 @@ fn findings(found: &PlaytestAnswer) -> Vec<String> {
         rows.dedup();
         findings.push(format!("More such results are in rows {}.", some_names(&rows, 100)));
     }
+    findings.extend(conditional(found));
     findings.extend(found.outputs.iter().filter_map(misfit));
     findings.extend(found.readings.as_ref().filter(|it| it.better.is_empty()).map(readings));
     findings.push(detectable(found));
@@ -139,6 +140,17 @@ fn oddity(oddity: &Oddity) -> String {
             "Row {row}: the rule was never found to give {results}{at}, so that is impossible or very rare."
         ),
     }
+}
+
+/// People write a damage of 0 for a miss, where the rule records none.
+fn conditional(found: &PlaytestAnswer) -> Option<String> {
+    let results = || found.oddities.iter().flat_map(|oddity| &oddity.results);
+    found.design.recorded().find_map(|output| {
+        let (name, when) = (&output.name, output.when.as_ref()?);
+        results().any(|result| *result == format!("{name}=0")).then(|| {
+            format!("The rule records `{name}` only when `{when}`. In the other rows, leave it empty rather than 0.")
+        })
+    })
 }
 
 fn misfit(output: &OutputFit) -> Option<String> {

@@ -7,6 +7,7 @@ use oddsmith_model::{
     Domain, Error, Interface, Kind, OutputInfo, Parameter, Remark, Result, Role, Topic, Value,
 };
 
+use super::tallies;
 use crate::sweep::cases::columns::meant_param;
 use crate::sweep::cases::heading::{Heading, param_titled};
 use crate::sweep::cases::values::{Reader, matching, suits};
@@ -24,6 +25,7 @@ pub struct Log {
 }
 
 /// A label among the results may be one that the rule does not have.
+#[derive(Clone)]
 pub struct Row {
     /// As the spreadsheet numbers it.
     pub number: usize,
@@ -44,7 +46,15 @@ impl Log {
         let (params, outputs) =
             columns.split_at(columns.partition_point(|it| it.1 < rule.params.len()));
         let (body, on_footer) = body(sheet, &named, &heading, &columns, outputs);
-        let skipped = other_columns(sheet, &named, &heading, body.clone(), &columns)?;
+        let mut read: Vec<usize> = columns.iter().map(|(column, _)| *column).collect();
+        let tally = tallies::column(sheet, &heading, body.clone(), &read);
+        read.extend(tally);
+        let mut skipped = other_columns(sheet, &named, &heading, body.clone(), &read)?;
+        skipped.extend(tally.map(|column| {
+            let message =
+                format!("`{}` is read as how often each row came up", heading.title(column));
+            sheet.remark(heading.row, column, Topic::GuessedHeading, message)
+        }));
         if outputs.is_empty() {
             return Err(no_results(sheet, rule));
         }
@@ -57,6 +67,7 @@ impl Log {
             readings.push(Reading::of(&mut reader, column, &named.params[name], output));
         }
         let (of_params, of_outputs) = readings.split_at(params.len());
+        refuse_unclear_gap(sheet, &heading, body.clone(), &readings)?;
         let mut rows = Vec::new();
         for row in body {
             let repeats_heading =
@@ -72,11 +83,9 @@ impl Log {
             };
             let results = read(of_outputs)?;
             if results.iter().any(Option::is_some) {
-                rows.push(Row {
-                    number: sheet.row_number(row),
-                    circumstances: read(of_params)?,
-                    results,
-                });
+                let (number, circumstances) = (sheet.row_number(row), read(of_params)?);
+                let times = tally.map_or(Ok(1), |it| tallies::count(sheet, row, it, rows.len()))?;
+                rows.extend(std::iter::repeat_n(Row { number, circumstances, results }, times));
             }
         }
         if rows.is_empty() {
@@ -91,6 +100,34 @@ impl Log {
             rows,
             remarks: [&sheet.file.remarks[..], &sheet.remarks, &remarks].concat(),
         })
+    }
+}
+
+/// Where cells are only ever ticked, an empty row may be a roll with no tick, or just a gap.
+fn refuse_unclear_gap(
+    sheet: &Sheet,
+    heading: &Heading,
+    rows: Range<usize>,
+    readings: &[Reading<'_>],
+) -> Result<()> {
+    let is_ticked = |column| readings.iter().any(|it| it.column == column && it.marks_only_yes);
+    let is_always_filled = |column| rows.clone().all(|row| !sheet.text(row, column).is_empty());
+    let mut columns = sheet.columns_in(rows.clone()).into_iter();
+    let follows_gap = |row: &usize| sheet.row_number(*row) > sheet.row_number(row - 1) + 1;
+    match (
+        readings.iter().find(|it| it.is_result && it.marks_only_yes),
+        rows.clone().find(follows_gap),
+    ) {
+        (Some(result), Some(row)) if columns.all(|it| is_ticked(it) || !is_always_filled(it)) => {
+            let title = heading.title(result.column);
+            let message =
+                format!("the row above this one is empty, and `{title}` only ever says yes");
+            let help = format!(
+                "write `no` under `{title}` for each roll without it, or number the rolls in a column of their own"
+            );
+            Err(sheet.error(row, result.column, message).help(help))
+        }
+        _ => Ok(()),
     }
 }
 
@@ -182,12 +219,12 @@ fn other_columns(
     named: &Interface,
     heading: &Heading,
     rows: Range<usize>,
-    known: &Columns,
+    known: &[usize],
 ) -> Result<Vec<Remark>> {
     let mut skipped = Vec::new();
     for column in sheet.columns_in(heading.row..rows.end) {
         let title = heading.title(column);
-        if known.iter().any(|(known, _)| *known == column) {
+        if known.contains(&column) {
             continue;
         } else if title.is_empty() {
             side_columns::refuse_overflow(sheet, heading.row, rows.clone(), column)?;
@@ -209,6 +246,7 @@ struct Reading<'a> {
     column: usize,
     param: &'a Parameter,
     is_result: bool,
+    marks_only_yes: bool,
     empty_is_false: bool,
     cross_is_false: bool,
 }
@@ -239,7 +277,14 @@ impl<'a> Reading<'a> {
             .extend(gap.map(|row| sheet.remark(row, column, Topic::ReadAsTruth, message)));
         let (empty_is_false, cross_is_false) = (gap.is_some(), denying.is_some());
         reader.remarks.extend(denying);
-        Self { column, param, is_result: output.is_some(), empty_is_false, cross_is_false }
+        Self {
+            column,
+            param,
+            is_result: output.is_some(),
+            marks_only_yes,
+            empty_is_false,
+            cross_is_false,
+        }
     }
 
     fn value(&self, reader: &mut Reader<'_>, row: usize) -> Result<Option<Value>> {

@@ -11,6 +11,7 @@ mod odds;
 mod played;
 mod readings;
 mod strata;
+mod tallies;
 mod usual_counts;
 mod verdict;
 

@@ -47,7 +47,8 @@ pub fn find(played: &Played<'_>, odds: &[Odds]) -> Oddities {
                 let is_damning = is_impossible || by_chance <= FALSE_ODDITIES;
                 let meant = words::nearest(&value.to_string(), &labels)
                     .filter(|_| is_foreign)
-                    .map(str::to_owned);
+                    .map(str::to_owned)
+                    .or_else(|| highest_first(value));
                 found.all.push(Oddity {
                     is_impossible,
                     is_damning,
@@ -78,7 +79,19 @@ pub fn find(played: &Played<'_>, odds: &[Odds]) -> Oddities {
             found.all.push(Oddity { is_impossible, is_damning, ..oddity(played, game, &game.all) });
         }
     }
+    // A tally's row stands for many.
+    found.all.sort_by(|a, b| (a.row, &a.results).cmp(&(b.row, &b.results)));
+    found.all.dedup_by(|a, b| (a.row, &a.results) == (b.row, &b.results));
     found
+}
+
+/// The same list as `sorted` would give it, if that is another.
+fn highest_first(value: &Value) -> Option<String> {
+    let Value::Outcome { items } = value else { return None };
+    let mut sorted = items.to_vec();
+    sorted.sort_by(|a, b| b.cmp(a));
+    let is_other = sorted[..] != items[..] && sorted.iter().all(|item| item.as_number().is_some());
+    is_other.then(|| Value::Outcome { items: sorted.into() }.to_string())
 }
 
 fn labels_of<'a>(played: &Played<'a>, position: usize) -> Vec<&'a str> {

@@ -45,7 +45,8 @@ pub fn compare(
         let singles: Vec<Vec<Change>> = open.iter().map(|change| vec![change.clone()]).collect();
         let mut tried = search.rank(singles, against)?;
         if search.made.is_empty() && !tried.has_winner() {
-            readings.rivals = search.spelt(tried.all.iter().filter(|it| it.evidence > -RIVAL.ln()));
+            readings.rivals =
+                search.spelt(tried.all.iter().filter(|it| it.rivals(std::iter::repeat(&0.0))));
             tried = search.rank(if misfits { pairs(&open) } else { Vec::new() }, against)?;
             if tried.has_winner() {
                 readings.rivals.clear();
@@ -56,7 +57,7 @@ pub fn compare(
             return Ok((Some(readings), search.trials));
         }
         let best = tried.all.remove(0);
-        let rivals = tried.all.iter().filter(|it| it.evidence > best.evidence - RIVAL.ln());
+        let rivals = tried.all.iter().filter(|it| it.rivals(best.ratios.iter()));
         readings.rivals.extend(search.spelt(rivals));
         readings.better.extend(best.changes.iter().map(|change| search.name(change)));
         open.retain(|(param, _)| best.changes.iter().all(|made| made.0 != *param));
@@ -75,8 +76,17 @@ struct Search<'a> {
 
 struct Candidate {
     changes: Vec<Change>,
+    /// The logarithms of the ratios, and of their mean.
+    ratios: Vec<f64>,
     evidence: f64,
     odds: Vec<Odds>,
+}
+
+impl Candidate {
+    /// One output that speaks against it is enough, whatever the others say.
+    fn rivals<'r>(&self, other: impl Iterator<Item = &'r f64>) -> bool {
+        self.ratios.iter().zip(other).all(|(own, other)| *own > other - RIVAL.ln())
+    }
 }
 
 struct Ranked {
@@ -104,8 +114,8 @@ impl Search<'_> {
                 Err(error) => return Err(error),
                 Ok(odds) => {
                     self.trials += odds.iter().map(|odds| u128::from(odds.trials)).sum::<u128>();
-                    let evidence = evidence(self.played, against, &odds);
-                    all.push(Candidate { changes, evidence, odds });
+                    let ratios = log_ratios(self.played, against, &odds);
+                    all.push(Candidate { changes, evidence: log_of_mean(&ratios), ratios, odds });
                 }
             }
         }
@@ -153,9 +163,8 @@ fn changes(played: &Played<'_>) -> Vec<Change> {
     (0..grid.rule.params.len()).filter(is_open).flat_map(others).collect()
 }
 
-/// The logarithm of the mean of the ratios: that of each output, and that of whole rows. Outputs
-/// hang together, so their ratios may not be multiplied.
-fn evidence(played: &Played<'_>, given: &[Odds], other: &[Odds]) -> f64 {
+/// That of each output, and that of whole rows.
+fn log_ratios(played: &Played<'_>, given: &[Odds], other: &[Odds]) -> Vec<f64> {
     let mut logs = vec![0.0; played.log.outputs.len() + 1];
     for game in &played.games {
         let both = [given, other].map(|odds| &odds[game.circumstance]);
@@ -171,6 +180,11 @@ fn evidence(played: &Played<'_>, given: &[Odds], other: &[Odds]) -> f64 {
         logs.iter_mut().zip(ratios).for_each(|(sum, ratio)| *sum += ratio.map_or(0.0, f64::ln));
     }
     logs.pop_if(|whole_rows| *whole_rows == 0.0);
+    logs
+}
+
+/// Outputs hang together, so their ratios may not be multiplied.
+fn log_of_mean(logs: &[f64]) -> f64 {
     let largest = logs.iter().copied().fold(f64::MIN, f64::max);
     largest + (logs.iter().map(|log| (log - largest).exp()).sum::<f64>() / logs.len() as f64).ln()
 }

@@ -22,6 +22,8 @@ pub struct Sides {
     pub sweep: Sweep,
     pub dimensions: [usize; 2],
     pub is_symmetric: bool,
+    /// They stand against the rule's order, and only because they were typed so.
+    is_reversed: bool,
     /// With the same choices, both have them in the first side's order.
     choices: [Vec<Value>; 2],
     /// The grid's cell for each seat: each place in the matrix, row by row.
@@ -59,7 +61,9 @@ impl Sides {
                     .under_key("sides");
             }
         };
-        Self::new(sweep.measuring(vec![measure]), dimensions)
+        let [first, second] = dimensions.map(|side| sweep.grid.dimensions[side].param);
+        let is_reversed = named.is_empty() && first > second;
+        Ok(Self { is_reversed, ..Self::new(sweep.measuring(vec![measure]), dimensions)? })
     }
 
     fn new(sweep: Sweep, dimensions: [usize; 2]) -> Result<Self> {
@@ -95,7 +99,17 @@ impl Sides {
             return Err(Error::input("each side has only one choice, so there is nothing to rank")
                 .help(format!("give a side several, as in `{}=all`", first.name)));
         }
-        Ok(Self { sweep, dimensions, is_symmetric, choices, cells })
+        Ok(Self { sweep, dimensions, is_symmetric, is_reversed: false, choices, cells })
+    }
+
+    pub fn name(&self, side: usize) -> &str {
+        &self.sweep.grid.dimensions[self.dimensions[side]].name
+    }
+
+    /// Nothing in a measure tells whose share it is, so the reader is told what was assumed.
+    fn note(&self) -> Note {
+        let [first, second] = [0, 1].map(|side| self.name(side).to_owned());
+        Note::ShareOf { first, second, is_reversed: self.is_reversed }
     }
 
     pub fn count(&self, side: usize) -> usize {
@@ -156,7 +170,7 @@ impl Sides {
             estimates: found().map(|it| it.map(|it| it.0)).collect(),
             shares: found().map(|it| it.map(|it| it.1)).collect(),
             trials: found().flatten().map(|it| u128::from(it.2)).sum(),
-            notes: [visited.notes(), Note::on_figures(figures)].concat(),
+            notes: [vec![self.note()], visited.notes(), Note::on_figures(figures)].concat(),
         })
     }
 

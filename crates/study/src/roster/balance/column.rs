@@ -3,7 +3,7 @@
 use oddsmith_language::rule::TablePart;
 use oddsmith_language::syntax::table::find_key;
 use oddsmith_model::studies::BalanceRequest;
-use oddsmith_model::{Blame, Error, Literal, Number, Result, Rounding, Value};
+use oddsmith_model::{Blame, Domain, Error, Literal, Number, Result, Rounding, Value};
 
 use crate::entry::{each_item, optional};
 use crate::roster::sides::{Choice, Sides};
@@ -74,7 +74,19 @@ type RowsInPlay = (Vec<Row>, Vec<(Choice, usize)>);
 fn rows_in_play(part: &TablePart, sides: &mut Sides) -> Result<RowsInPlay> {
     let (mut rows, mut choices, cells) =
         (Vec::<Row>::new(), Vec::new(), Vec::from_iter(part.cells()));
-    for choice in Vec::from_iter(sides.contenders()) {
+    // The other side may choose from another table, with a name or two in common.
+    let chooses_rows = [0, 1].map(|side| {
+        let grid = &sides.sweep.grid;
+        let dimension = &grid.dimensions[sides.dimensions[side]];
+        let all = match &grid.rule.params[dimension.param].domain {
+            Domain::List(values) => values,
+            _ => &dimension.values,
+        };
+        all.iter().all(|value| find_key(&part.table.rows, value).is_some())
+    });
+    let takes_part =
+        |(side, _): &Choice| sides.is_symmetric || chooses_rows[*side] || !chooses_rows[1 - side];
+    for choice in Vec::from_iter(sides.contenders().filter(takes_part)) {
         let Some(row) = find_key(&part.table.rows, sides.value(choice)) else { continue };
         let known = rows.iter().position(|known| known.cell == cells[row]);
         choices.push((choice, known.unwrap_or(rows.len())));

@@ -18,7 +18,7 @@ use super::sides::{Matrix, Sides};
 use crate::entry::{Study, optional};
 use crate::run::Run;
 use crate::sweep::Sweep;
-use column::Column;
+use column::{Column, Row};
 use scorer::{Market, Prices, Scorer};
 
 /// A pairing is lopsided if one choice surely scores more.
@@ -92,6 +92,43 @@ impl Balance {
         Ok(free)
     }
 
+    /// The rows that nobody can field today. The others could match a kept one only by joining it.
+    fn priced_out(&self, allowed: &[bool], run: Run<'_>) -> Result<Vec<usize>> {
+        let rows = &self.column.rows;
+        let market = Market::new(&self.sides, &self.column, (0..rows.len()).collect(), allowed);
+        let (mut scorer, start) = (Scorer::new(&market, run), market.start());
+        let out = scorer.priced_out(&start)?;
+        for &row in out.iter().filter(|row| rows[**row].is_kept) {
+            if scorer.matters(&start, row)? {
+                let Row { name, before, .. } = &rows[row];
+                let column = self.column.part.name();
+                let message = format!(
+                    "{name} is kept, but with a `{column}` of {before} it is out of the game"
+                );
+                return Err(
+                    Error::input(message).help("keep another row, or give the sides more to spend")
+                )
+                .under_key("keep");
+            }
+        }
+        Ok(out)
+    }
+
+    /// The table's other cells that were set for this run.
+    fn unwritten(&self) -> Option<Note> {
+        let (grid, table) =
+            (&self.sides.sweep.grid, format!("{}.", self.column.part.table.name.text()));
+        let others =
+            grid.given().filter(|param| self.column.rows.iter().all(|row| row.param != *param));
+        let settings = others.filter_map(|param| {
+            let (declared, value) = (&grid.rule.params[param], grid.value(0, param));
+            (declared.name.starts_with(&table) && *value != declared.default)
+                .then(|| format!("`{}={value}`", declared.name))
+        });
+        let settings = settings.collect::<Vec<_>>().join(", ");
+        (!settings.is_empty()).then_some(Note::NotWritten { settings })
+    }
+
     fn search(&self, allowed: &[bool], run: Run<'_>) -> Result<Searched> {
         let seats =
             self.column.choices.iter().map(|it| self.sides.score(it.0, allowed).len() as u64);
@@ -100,9 +137,10 @@ impl Balance {
         let quick = run.without_cross_check().with_trials(trials.min(most));
         let (quick, mut notes) = (self.sides.simulating_unless_solvable(quick), Vec::new());
         let free = self.free_rows(allowed, quick, &mut notes)?;
+        let out = self.priced_out(allowed, quick)?;
         let market = Market::new(&self.sides, &self.column, free, allowed);
         let (mut scorer, today) = (Scorer::new(&market, quick), market.start());
-        let ranges = (0..today.len()).map(|free| scorer.useful_range(&today, free));
+        let ranges = (0..today.len()).map(|free| scorer.useful_range(&today, free, &out));
         let ranges: Vec<_> = ranges.collect::<Result<_>>()?;
         let start: Prices = today.iter().zip(&ranges).map(|(it, range)| range.1.min(*it)).collect();
 
@@ -186,10 +224,9 @@ impl Study for Balance {
         for &(choice, row) in &column.choices {
             let parts = sides.score(choice, &allowed);
             let both = [&before, &after].map(|matrix| Share::mean(&parts, &matrix.shares));
-            let side = &sides.sweep.grid.dimensions[sides.dimensions[choice.0]].name;
             scores.extend(both[1]);
             prices.push(Price {
-                side: if sides.is_symmetric { "both" } else { side }.to_owned(),
+                side: if sides.is_symmetric { "both" } else { sides.name(choice.0) }.to_owned(),
                 name: sides.value(choice).to_string(),
                 values: [column.rows[row].before, value_of(column.rows[row].param)],
                 scores: both.map(|share| share.map(Share::estimate).unwrap_or_default()),
@@ -201,6 +238,7 @@ impl Study for Balance {
         let answer = BalanceAnswer {
             design: sides.sweep.design(),
             column: column.part.name(),
+            in_per_cent: sides.sweep.grid.rule.params[column.rows[0].param].in_per_cent,
             step: column.step,
             range: (column.value(column.range.0), column.value(column.range.1)),
             within: self.within,
@@ -211,7 +249,13 @@ impl Study for Balance {
             revised: sides.sweep.rule.revised(&column.part.table, &changes),
         };
         let trials = before.trials + searched.trials + after.trials;
-        Ok(run.found(answer, trials, [searched.notes, after.notes].concat()).map(Answer::Balance))
+        Ok(run
+            .found(
+                answer,
+                trials,
+                [searched.notes, after.notes, Vec::from_iter(self.unwritten())].concat(),
+            )
+            .map(Answer::Balance))
     }
 
     fn file_ending(&self) -> Option<String> {

@@ -77,18 +77,49 @@ impl Scorer<'_> {
         Ok(false)
     }
 
+    /// The rows that cannot be fielded at today's prices. Such rows draw with one another.
+    pub fn priced_out(&mut self, start: &Prices) -> Result<Vec<usize>> {
+        let (market, mut beyond) = (self.market, Vec::new());
+        for free in 0..start.len() {
+            let far = 2 * market.column.range.1;
+            if self.plays_at(start, free, start[free])? == self.plays_at(start, free, far)? {
+                beyond.push(free);
+            }
+        }
+        let (bar, scores) = (self.bar(beyond.len().saturating_sub(1)), self.score(start)?);
+        let is_out = |free: &usize| self.own(scores.as_deref(), *free).is_some_and(|it| it < bar);
+        Ok(beyond.into_iter().filter(is_out).map(|free| market.free[free]).collect())
+    }
+
+    /// The score under which a choice is out of the game, if so many of its opponents are too.
+    fn bar(&self, draws: usize) -> f64 {
+        let opponents = self.market.column.choices.len().saturating_sub(1).max(1);
+        (PRICED_OUT + 0.5 * draws as f64 / opponents as f64).min(0.45)
+    }
+
+    fn own(&self, scores: Option<&[f64]>, free: usize) -> Option<f64> {
+        let market = self.market;
+        Some(scores?[market.column.choices.iter().position(|(_, row)| *row == market.free[free])?])
+    }
+
     /// The column's range, without prices at which the choice cannot be fielded. If no choice
     /// could be, every game would be a draw, and the roster would look perfect.
-    pub fn useful_range(&mut self, start: &Prices, free: usize) -> Result<(i64, i64)> {
+    pub fn useful_range(
+        &mut self,
+        start: &Prices,
+        free: usize,
+        priced_out: &[usize],
+    ) -> Result<(i64, i64)> {
         let (market, (low, high)) = (self.market, self.market.column.range);
         let dearest = with_price(start, free, high);
         if self.plays_at(start, free, high)? != self.plays_at(start, free, 2 * high)? {
             return Ok((low, high));
         }
-        let own = market.column.choices.iter().position(|(_, row)| *row == market.free[free]);
-        let score = self.score(&dearest)?.zip(own).map(|(scores, own)| scores[own]);
+        let bar = self.bar(priced_out.iter().filter(|row| **row != market.free[free]).count());
+        let scores = self.score(&dearest)?;
+        let score = self.own(scores.as_deref(), free);
         let first = self.plateau_end(&dearest, free, low)?;
-        let is_priced_out = score.is_some_and(|score| score < PRICED_OUT) && first > low;
+        let is_priced_out = score.is_some_and(|score| score < bar) && first > low;
         Ok((low, if is_priced_out { first - 1 } else { high }))
     }
 

@@ -86,7 +86,13 @@ impl Reader<'_> {
         }
         match &param.kind {
             _ if param.is_list() && !text.starts_with('[') => {
-                param.list_of(text.split_terminator(',').map(|item| param.parse_item(item)))
+                // Dice are often noted with spaces alone. A label may have some, and so may 1 000.
+                let is_spaced = param.kind == Kind::Number
+                    && text
+                        .split(' ')
+                        .all(|item| (1..=2).contains(&item.len()) && !item.contains(','));
+                let items = text.split_terminator(if is_spaced { ' ' } else { ',' });
+                param.list_of(items.map(|item| param.parse_item(item)))
             }
             Kind::Number | Kind::List(_) => match self.numbers.with_exponent(row, column) {
                 Some(number) => param.parse(&number),
