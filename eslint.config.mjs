@@ -6,7 +6,7 @@ export default [
   js.configs.recommended,
   { files: ["scripts/*.mjs"], languageOptions: { globals: globals.node } },
   {
-    files: ["crates/present/src/render/html/assets/*.js"],
+    files: ["crates/present/src/render/html/assets/*.js", "tests/report/*.js"],
     languageOptions: { sourceType: "script", globals: globals.browser },
     rules: {
       eqeqeq: "error",

@@ -9,7 +9,7 @@ use oddsmith_study::{Job, read};
 
 use crate::built_in;
 use crate::disk::{self, Files, io_error};
-use crate::store::{MANIFEST, names};
+use crate::store::{MANIFEST, Origin, names};
 
 pub const DEFAULT_FOLDER: &str = "analyses";
 /// Folders are searched this deep, which also ends a circle of links.
@@ -54,6 +54,13 @@ impl Located {
     pub fn folder_in(&self, out: &Path) -> String {
         let is_in_use = out.join(&self.name).join(MANIFEST).is_file();
         if is_in_use { self.name.clone() } else { names::portable(&self.name) }
+    }
+
+    pub fn origin(&self, out: &Path) -> Origin {
+        match &self.location {
+            Location::File(path) => Origin::of_file(path, out),
+            Location::BuiltIn(name, _) => Origin::built_in(name),
+        }
     }
 
     fn is_recipe(&self) -> bool {

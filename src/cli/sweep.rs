@@ -116,7 +116,9 @@ impl Sweeping {
             Some(folder) => {
                 let (formats, command) =
                     (self.destination.format.for_folder(), console::this_command());
-                notes.extend(store::publish(&response, &folder, &formats, &command, &control)?);
+                notes.extend(store::publish(
+                    &response, &folder, &formats, &command, None, &control,
+                )?);
                 notes.push(format!("Wrote {}", folder.path().display()));
             }
             None => self.print(results, printed, bars, !request.beside.is_empty())?,
@@ -142,7 +144,7 @@ impl Sweeping {
                 "a grid is rounded for people to read, and is not written as data",
             )
             .help("use `--format table` or `--format markdown`, or else `--table measures`")),
-            Some(Printed::Grid) => grids::sides(design).map(|_| Printed::Grid),
+            Some(Printed::Grid) => grids::sides(design, &[]).map(|_| Printed::Grid),
             Some(table) => Ok(table),
             None if is_for_people && grids::is_whole_answer(design) => Ok(Printed::Grid),
             None if self.measures.is_empty() => Ok(Printed::Probabilities),
@@ -167,7 +169,7 @@ impl Sweeping {
                 Printed::Probabilities => arrange::distributions(results, self.out_of, bars),
                 Printed::Summary => arrange::summaries(results),
                 Printed::Measures => arrange::measures(results),
-                Printed::Grid => grids::document(results)?,
+                Printed::Grid => grids::document(results, &[])?,
             });
         };
         let table = match printed {
@@ -175,7 +177,7 @@ impl Sweeping {
             Printed::Summary => SweepTable::Summary,
             Printed::Measures => SweepTable::Measures,
             Printed::Grid => {
-                return console::print(&markdown::document(&grids::document(results)?));
+                return console::print(&markdown::document(&grids::document(results, &[])?));
             }
         };
         let table = LazyTable::OfSweep(results.clone(), table);

@@ -77,6 +77,11 @@ impl Response {
 
 #[cfg(feature = "cli")]
 impl Response {
+    /// What the sweep shows, in a few sentences, unless it was not run.
+    pub fn answer(&self) -> Option<String> {
+        oddsmith_present::answer(&self.0)
+    }
+
     /// As `oddsmith ask` prints it.
     pub fn to_json(&self) -> String {
         oddsmith_present::render::json::response(&self.0)
@@ -100,6 +105,7 @@ impl Response {
             &oddsmith_present::arrange(&self.0),
             &self.0.lazy_tables(),
             None,
+            false,
         )
     }
 }

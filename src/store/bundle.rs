@@ -2,8 +2,8 @@
 
 use std::io::{self, Write};
 
-use oddsmith_chart::Chart;
-use oddsmith_model::{LazyTable, Result};
+use oddsmith_chart::{Chart, ChartFiles};
+use oddsmith_model::{LazyTable, Result, words};
 use oddsmith_present::render::markdown;
 use oddsmith_study::Control;
 use rayon::prelude::*;
@@ -141,10 +141,16 @@ impl Bundle {
     /// Adds each chart as SVG and PNG. One that is too large to draw must not cost the tables.
     pub fn add_charts(&mut self, charts: &[(&str, &Chart)], threads: &Control) {
         let drawn: Vec<_> =
-            threads.install(|| charts.par_iter().map(|(_, chart)| chart.svg_and_png()).collect());
+            threads.install(|| charts.par_iter().map(|(_, chart)| chart.files()).collect());
         for ((name, _), drawn) in charts.iter().zip(drawn) {
             match drawn {
-                Ok((svg, png)) => self.charts.push(Drawing { name: (*name).to_owned(), svg, png }),
+                Ok(ChartFiles { svg, png, missing_letters }) => {
+                    self.warnings.extend((!missing_letters.is_empty()).then(|| format!(
+                        "The PNG of the chart `{name}` shows boxes for `{}`, as no font on this computer has them; install one that does, or use the SVG",
+                        words::shortened(&missing_letters)
+                    )));
+                    self.charts.push(Drawing { name: (*name).to_owned(), svg, png });
+                }
                 Err(error) => {
                     self.warnings.push(format!("The chart `{name}` is left out: {error}"))
                 }

@@ -21,7 +21,7 @@ pub fn forecast(job: &Job, formats: &Formats) -> Vec<String> {
         tables.extend(["probabilities", "summary", "measures"].map(str::to_owned));
         charts.extend(chart_names(&design, asked, job.settings.view));
         texts.push(REPORT_FILE);
-        if design.grid.len() <= MOST_GRID_CELLS && grids::sides(&design).is_ok() {
+        if design.grid.len() <= MOST_GRID_CELLS && grids::sides(&design, &[]).is_ok() {
             texts.push(GRIDS_FILE);
         }
     }

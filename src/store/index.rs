@@ -12,6 +12,8 @@ use oddsmith_model::Result;
 use oddsmith_present::render::html::{self, INDEX_FILE, Listed, REPORT_FILE};
 
 const LARGEST_PICTURE: u64 = 150_000;
+/// The group of results that come from no analysis.
+const OTHERS: &str = "other results";
 
 /// Returns the names of the folders that it lists, or `None` if a file of the user's is in its place.
 pub fn write_index(out: &Path, tell: fn(&str)) -> Result<Option<Vec<String>>> {
@@ -25,8 +27,8 @@ pub fn write_index(out: &Path, tell: fn(&str)) -> Result<Option<Vec<String>>> {
     }
     let entries = fs::read_dir(out).map_err(|error| io_error("read", out, &error))?;
     let mut reports: Vec<Listed> =
-        entries.flatten().filter_map(|entry| listed(&entry.path())).collect();
-    reports.sort_by(|a, b| a.name.cmp(&b.name));
+        entries.flatten().filter_map(|entry| listed(out, &entry.path(), tell)).collect();
+    reports.sort_by(|a, b| (&a.group, &a.name).cmp(&(&b.group, &b.name)));
     let page = html::index(&reports)?;
     let old = Vec::from_iter(path.exists().then(|| INDEX_FILE.to_owned()));
     let new = [(INDEX_FILE.to_owned(), Content::of(page))];
@@ -34,11 +36,19 @@ pub fn write_index(out: &Path, tell: fn(&str)) -> Result<Option<Vec<String>>> {
     Ok(Some(reports.into_iter().map(|report| report.name).collect()))
 }
 
-fn listed(folder: &Path) -> Option<Listed> {
+fn listed(out: &Path, folder: &Path, tell: fn(&str)) -> Option<Listed> {
     let name = folder.file_name()?.to_str().filter(|name| !name.starts_with('.'))?;
     let records = Record::all_in(&fs::read(folder.join(MANIFEST)).ok()?)?;
     let sweep = records.iter().find(|record| record.files().any(|file| file == REPORT_FILE))?;
     if !folder.join(REPORT_FILE).is_file() {
+        return None;
+    }
+    let origin = sweep.origin();
+    if origin.as_ref().is_some_and(|origin| origin.is_gone(out)) {
+        tell(&format!(
+            "`{}` is left out of the index, as its analysis is gone. You may delete it",
+            folder.display()
+        ));
         return None;
     }
     let picture = sweep
@@ -47,5 +57,7 @@ fn listed(folder: &Path) -> Option<Listed> {
         .map(|file| folder.join(file))
         .find(|path| path.metadata().is_ok_and(|file| file.len() <= LARGEST_PICTURE))
         .and_then(|path| fs::read_to_string(path).ok());
-    Some(Listed { name: name.to_owned(), title: sweep.title()?.to_owned(), picture })
+    let (title, answer) = (sweep.title()?.to_owned(), sweep.answer().map(str::to_owned));
+    let group = origin.map_or(OTHERS.into(), |origin| origin.group);
+    Some(Listed { name: name.to_owned(), title, answer, group, picture })
 }

@@ -7,6 +7,7 @@ use oddsmith_model::{Design, Literal, Parameter, Role, RunSettings, SWEPT, Sourc
 use serde_json::{Map, Value as Json, json};
 
 use super::names;
+use super::origin::Origin;
 
 /// To be raised, with a migration, if a key is ever removed or changes its meaning.
 const FORMAT_VERSION: u32 = 1;
@@ -60,6 +61,16 @@ impl Record {
 
     pub fn title(&self) -> Option<&str> {
         self.0["title"].as_str()
+    }
+
+    pub fn answer(&self) -> Option<&str> {
+        self.0["answer"].as_str()
+    }
+
+    /// Version 0.1.0 did not record it, but the name of its analysis tells the group.
+    pub fn origin(&self) -> Option<Origin> {
+        let folder = || self.0["analysis"]["name"].as_str()?.rsplit(['/', '\\']).nth(1);
+        Origin::from_json(&self.0["origin"]).or_else(|| folder().map(Origin::built_in))
     }
 
     pub fn files(&self) -> impl Iterator<Item = &str> {

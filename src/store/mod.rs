@@ -12,6 +12,7 @@ mod journal;
 mod lock;
 mod manifest;
 pub mod names;
+mod origin;
 mod publish;
 #[cfg(test)]
 mod tests;
@@ -23,4 +24,5 @@ pub use forecast::forecast;
 pub use index::write_index;
 pub use lock::hold_for_exit;
 pub use manifest::{MANIFEST, SWEEP, bare_manifest, manifest};
+pub use origin::Origin;
 pub use publish::{bundle_of, publish, report};

@@ -153,10 +153,11 @@ fn each_games_page_names_all_its_rules_readings_and_analyses() {
 }
 
 #[test]
-fn every_analysis_runs_and_is_titled_with_its_question() {
+fn every_analysis_runs_and_has_a_question_and_an_answer() {
     let sandbox = Sandbox::new();
     sandbox.ok(&["run", "--trials", "1000", "--format", "csv"]);
-    for Shipped { stem, .. } in analyses() {
+    for Shipped { stem, text, .. } in analyses() {
+        assert!(text.contains("\nanswer = "), "{stem}");
         let manifest: serde_json::Value =
             serde_json::from_str(&sandbox.read(&format!("output/{stem}/manifest.json"))).unwrap();
         assert!(manifest["title"].as_str().unwrap().ends_with('?'), "{stem}");

@@ -9,6 +9,8 @@ use std::time::Duration;
 
 use serde_json::{Value as Json, json};
 
+use crate::common::Sandbox;
+
 const NAMES: [&str; 4] = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
 const FLAGS: &str = "--headless --disable-gpu --disable-quic --no-first-run --disable-sync \
     --disable-background-networking --disable-component-update --remote-debugging-pipe";
@@ -143,12 +145,41 @@ impl Browser {
 
     pub fn press_right_arrow_on(&mut self, selector: &str) {
         self.evaluate(&format!("document.querySelector({}).focus()", json!(selector)));
+        self.press(json!({"key": "ArrowRight", "windowsVirtualKeyCode": 39}));
+    }
+
+    pub fn press_shift_tab(&mut self) {
+        self.press(json!({"key": "Tab", "windowsVirtualKeyCode": 9, "modifiers": 8}));
+    }
+
+    fn press(&mut self, mut key: Json) {
         for kind in ["keyDown", "keyUp"] {
-            self.call(
-                "Input.dispatchKeyEvent",
-                json!({"type": kind, "key": "ArrowRight", "windowsVirtualKeyCode": 39}),
-            );
+            key["type"] = kind.into();
+            self.call("Input.dispatchKeyEvent", key.clone());
         }
+    }
+
+    pub fn open(&mut self, sandbox: &Sandbox, page: &str) -> String {
+        let url = format!("file://{}", sandbox.path(page).display());
+        self.visit(&url);
+        url
+    }
+
+    /// `scheme` is `light` or `dark`.
+    pub fn use_screen(&mut self, width: u32, scheme: &str) {
+        let size =
+            json!({"width": width, "height": 800, "deviceScaleFactor": 1, "mobile": width < 600});
+        self.call("Emulation.setDeviceMetricsOverride", size);
+        self.call(
+            "Emulation.setEmulatedMedia",
+            json!({"features": [{"name": "prefers-color-scheme", "value": scheme}]}),
+        );
+    }
+
+    pub fn wait_until(&mut self, condition: &str) {
+        self.evaluate(&format!(
+            "new Promise(done => setInterval(() => ({condition}) && done(), 20))"
+        ));
     }
 
     pub fn point_at(&mut self, selector: &str) {

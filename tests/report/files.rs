@@ -37,9 +37,15 @@ fn a_chart_states_the_value_at_which_it_holds_a_parameter() {
         "exact",
     ]);
     let svg = sandbox.read("output/duel/result-bars.svg");
-    assert!(svg.contains("With defence = 1") && svg.contains("27.8%") && !svg.contains("72.2%"));
+    assert!(
+        svg.contains("The defender&apos;s strength: 1")
+            && svg.contains("27.8%")
+            && !svg.contains("72.2%")
+    );
     let page = sandbox.read("output/duel/report.html");
-    assert!(page.contains("attack=2 defence=1\nresult = loss: 27.78%\nexact"));
+    assert!(
+        page.contains("strength: 2\nThe defender's strength: 1\nChance of loss: 27.78%\nexact")
+    );
 }
 
 #[test]
@@ -53,7 +59,9 @@ fn a_hint_follows_the_charts_view_rather_than_the_tables() {
         "exact",
     ]);
     assert!(
-        sandbox.read("output/duel/report.html").contains("attack=2 defence=0\nlead ≤ 0: 27.78%")
+        sandbox
+            .read("output/duel/report.html")
+            .contains("strength: 2\nThe defender's strength: 0\nChance of ≤ 0: 27.78%")
     );
 }
 

@@ -3,6 +3,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+mod answers;
 mod authoring;
 #[cfg(unix)]
 mod browser;
@@ -10,7 +11,10 @@ mod browser;
 mod chromium;
 mod files;
 mod grids;
+#[cfg(unix)]
+mod legibility;
 mod watching;
+mod wording;
 
 use common::Sandbox;
 

@@ -21,7 +21,11 @@ pub struct Watch {
 
 impl Watch {
     pub fn start(sandbox: &Sandbox) -> Self {
-        let mut command = sandbox.command(&["run", "duel.toml", "--watch", "--method", "exact"]);
+        Self::with_method(sandbox, "exact")
+    }
+
+    pub fn with_method(sandbox: &Sandbox, method: &str) -> Self {
+        let mut command = sandbox.command(&["run", "duel.toml", "--watch", "--method", method]);
         let mut process = command.stderr(Stdio::piped()).spawn().unwrap();
         let (stderr, (sender, lines)) = (process.stderr.take().unwrap(), mpsc::channel());
         std::thread::spawn(move || {
@@ -48,9 +52,13 @@ impl Watch {
     }
 
     fn get(&self, path: &str, host: &str) -> String {
+        self.ask("GET", path, host)
+    }
+
+    fn ask(&self, verb: &str, path: &str, host: &str) -> String {
         let (mut stream, mut response) =
             (TcpStream::connect(self.place().0).unwrap(), String::new());
-        write!(stream, "GET {path} HTTP/1.1\r\nHost: {host}\r\n\r\n").unwrap();
+        write!(stream, "{verb} {path} HTTP/1.1\r\nHost: {host}\r\n\r\n").unwrap();
         stream.read_to_string(&mut response).unwrap();
         response
     }
@@ -64,7 +72,7 @@ impl Drop for Watch {
 }
 
 /// As many editors save.
-fn save_by_renaming(sandbox: &Sandbox, file: &str, text: &str) {
+pub fn save_by_renaming(sandbox: &Sandbox, file: &str, text: &str) {
     sandbox.write("unsaved", text);
     fs::rename(sandbox.path("unsaved"), sandbox.path(file)).unwrap();
 }
@@ -120,6 +128,17 @@ fn the_server_is_on_loopback_and_serves_only_the_reports() {
     }
     assert!(watch.get(report, "elsewhere.invalid").starts_with("HTTP/1.1 404"));
     assert!(!sandbox.read("output/duel/report.html").contains("fetch("));
+}
+
+#[test]
+fn head_is_answered_as_get_is_but_without_the_body() {
+    let sandbox = duel();
+    let watch = Watch::start(&sandbox);
+    let (address, report) = watch.place();
+    for path in [report, "/nothing"] {
+        let whole = watch.get(path, address);
+        assert_eq!(watch.ask("HEAD", path, address), whole[..whole.find("\r\n\r\n").unwrap() + 4]);
+    }
 }
 
 #[test]

@@ -27,7 +27,7 @@ fn each_entry_of_an_analysis_gets_its_table_and_chart() {
             number(&csv_rows(&sandbox.read(&format!("output/attack/{name}.csv")))[0], column),
             expected,
         );
-        assert_says(&sandbox.read(&format!("output/attack/{name}.svg")), "hits");
+        assert_says(&sandbox.read(&format!("output/attack/{name}.svg")), "Hits");
     }
 }
 

@@ -190,7 +190,7 @@ fn both_sides_are_shown_under_their_names_in_the_table_the_chart_and_a_report() 
         let chart = sandbox.read("out/compare-sides.svg");
         assert!(chart.contains("Old &lt;rule&gt;") && chart.contains("New rule"), "{cells}");
         let report = sandbox.read("out/compare-report.html");
-        assert!(report.matches("<svg").count() == 2 && !report.contains("<rule>"));
+        assert!(report.matches("<figure").count() == 2 && !report.contains("<rule>"));
     }
     assert!(sandbox.read("out/compare.csv").starts_with("idle,bonus,measure,before,after,"));
     let same = "compare attack.rule --change bonus+=1 --before A --after A";

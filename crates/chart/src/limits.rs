@@ -91,7 +91,7 @@ fn panels<T>(panels: &[Panel<T>]) -> Result<usize, ChartError> {
 /// The length of an axis that may have up to `most_numbers` values if they are numbers.
 fn side(axis: &Axis, most_numbers: usize) -> Result<usize, ChartError> {
     let (count, limit) = match &axis.values {
-        AxisValues::Numbers(numbers) => (numbers.len(), most_numbers),
+        AxisValues::Numbers(numbers, _) => (numbers.len(), most_numbers),
         AxisValues::Categories(labels) => (labels.len(), MAX_LABELS),
     };
     at_most(limit, count, "values on one axis", "show fewer values")?;
@@ -110,7 +110,7 @@ fn series(x: &Axis, all: &[Panel<Vec<Series>>]) -> Checked {
     at_most(MAX_COLOURS, names.len(), "series", advice)?;
     let points = side(x, MAX_POINTS)?.saturating_mul(each().count());
     match x.values {
-        AxisValues::Numbers(_) => at_most(MAX_POINTS, points, "points", FEWER_OF_EITHER),
+        AxisValues::Numbers(..) => at_most(MAX_POINTS, points, "points", FEWER_OF_EITHER),
         AxisValues::Categories(_) => shapes(points, "points"),
     }
 }

@@ -14,6 +14,8 @@ pub struct Chart {
     pub subtitle: String,
     /// Small print, such as method, trials and seed. Each entry starts a line and is wrapped.
     pub footer: Vec<String>,
+    /// Smaller print still, which a page folds away: formulas, readings and assumptions.
+    pub basis: Vec<String>,
     pub plot: Plot,
 }
 
@@ -65,7 +67,7 @@ pub struct Axis {
 pub enum AxisValues {
     /// [`Lines`] and [`DistributionCurves`] place these to scale, whatever their order. The other
     /// plots give each an equal slot, in the order given.
-    Numbers(Vec<f64>),
+    Numbers(Vec<f64>, Unit),
     Categories(Vec<String>),
 }
 
@@ -177,7 +179,7 @@ pub struct SwingEnd {
     /// The setting, such as "2" or "off".
     pub caption: String,
     /// The measure itself, not its distance from the baseline.
-    pub value: f64,
+    pub value: Estimate,
 }
 
 /// Signed changes in a measure, as bars outwards from 0.

@@ -241,7 +241,7 @@ impl Grid {
 
     /// The named parameters' values in a cell, to start its row with.
     pub fn named_values(&self, index: usize) -> impl Iterator<Item = String> {
-        self.named.iter().map(move |param| self.value(index, *param).to_string())
+        self.named.iter().map(move |it| self.rule.params[*it].spelt(self.value(index, *it)))
     }
 
     /// `roman_lh=3 territory=border`, for the parameters that were named.

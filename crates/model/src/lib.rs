@@ -54,7 +54,7 @@ pub use number::{Number, Rounding};
 pub use parameter::{Domain, Parameter, Role};
 pub use remark::{Remark, Topic};
 pub use request::{Dialect, Part, Request, workbook_bytes};
-pub use response::{Response, Sources};
+pub use response::{AnswerPart, Response, Sources};
 pub use results::{CellResults, CrossCheck, SweepResults};
 pub use settings::{Effort, Fractions, Method, RunSettings};
 pub use source::{Place, Source, SourceKind, Span};

@@ -27,6 +27,8 @@ pub struct Request {
     pub title: Option<String>,
     /// Text to stand under the heading.
     pub description: Option<String>,
+    /// What the sweep shows, with figures in braces, as in `"Rome wins {wins at bonus=2} of battles."`.
+    pub answer: Option<String>,
     /// A rule file, or a built-in rule such as `dba/intelligence`.
     pub rule: Option<String>,
     /// The trials in each cell, such as `50000` or `"10M"`. A million by default.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::chart_spec::ChartSpec;
+use crate::chart_spec::{ChartSpec, Subject};
 use crate::error::Result;
 use crate::interface::Interface;
 use crate::lazy_table::LazyTable;
@@ -19,6 +19,8 @@ use crate::table::Table;
 pub struct Response {
     pub title: String,
     pub description: String,
+    /// The request's own answer. Without one it is empty.
+    pub answer: Vec<AnswerPart>,
     pub rule: Arc<Interface>,
     pub sources: Sources,
     /// `None` if the request asked only for another part.
@@ -27,6 +29,13 @@ pub struct Response {
     pub charts: Vec<ChartSpec>,
     /// The targets first, as one study.
     pub studies: Vec<StudyResults>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum AnswerPart {
+    Text(String),
+    Figure { subject: Subject, cell: usize },
 }
 
 /// The texts that a response was made from.

@@ -82,8 +82,25 @@ pub fn shortened(text: &str) -> String {
 
 /// The first sentence of a description, without its full stop.
 pub fn first_sentence(text: &str) -> &str {
-    let end = [text.find(". "), text.find("? ").map(|at| at + 1)].into_iter().flatten().min();
+    let mut ends = text.match_indices(['.', '?']).map(|(at, _)| at + 1);
+    let end = ends.find(|end| ends_sentence(&text[..*end], &text[*end..]));
     text[..end.unwrap_or(text.len())].trim_end_matches(['.', ' '])
+}
+
+/// A full stop also ends an abbreviation, as in `Bonus vs. infantry` and `12 in. range`.
+fn ends_sentence(before: &str, after: &str) -> bool {
+    const NEVER_LAST: [&str; 19] = [
+        "vs", "v", "e.g", "i.e", "cf", "approx", "ca", "incl", "excl", "st", "mt", "mr", "mrs",
+        "dr", "lt", "gen", "sgt", "capt", "col",
+    ];
+    const BEFORE_NUMBERS: [&str; 9] = ["no", "max", "min", "p", "pp", "ch", "fig", "lvl", "mk"];
+    let Some(next) = after.strip_prefix(char::is_whitespace) else { return false };
+    let Some(before) = before.strip_suffix('.') else { return true };
+    let word = before.rsplit([' ', '(', '\n']).next().unwrap_or_default().to_lowercase();
+    let goes_on = next.starts_with(|first: char| {
+        first.is_lowercase() || first.is_ascii_digit() && BEFORE_NUMBERS.contains(&&*word)
+    });
+    !goes_on && !NEVER_LAST.contains(&&*word)
 }
 
 /// The text with every character that could steer a terminal replaced.
@@ -102,6 +119,21 @@ mod tests {
         assert_eq!(nearest("roman_hl", &["enemy_lh", "roman_lh"]), Some("roman_lh"));
         assert_eq!(nearest("cavalry", &["enemy_lh", "roman_lh"]), None);
         assert_eq!(nearest("x", &["y"]), None);
+    }
+
+    #[test]
+    fn an_abbreviation_ends_no_sentence() {
+        for whole in [
+            "Bonus vs. infantry",
+            "Bonus vs. Knights",
+            "Hits at 12 in. range",
+            "Max. 3 dice",
+            "A 1.5 inch gap",
+        ] {
+            assert_eq!(first_sentence(&format!("{whole}. `x` is more.")), whole);
+        }
+        assert_eq!(first_sentence("Bonus to hit. 0 means none."), "Bonus to hit");
+        assert_eq!(first_sentence("Uphill? Then add 1."), "Uphill?");
     }
 
     #[test]

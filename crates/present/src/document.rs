@@ -20,6 +20,8 @@ pub struct Section<'a> {
     /// What it shows, in sentences.
     pub findings: Vec<String>,
     pub blocks: Vec<Block<'a>>,
+    /// In a report, where a study's notes stand with it: those to show, and those to fold away.
+    pub notes: [Vec<String>; 2],
 }
 
 pub enum Block<'a> {
@@ -40,6 +42,9 @@ pub struct Listing {
     pub rows: Vec<Vec<String>>,
     /// Its cells hold sentences, which may be wrapped.
     pub wraps: bool,
+    /// The columns that are headed by a name of the rule's, and those that hold such names.
+    pub named: Vec<usize>,
+    pub names: Vec<usize>,
 }
 
 /// One quantity as rulebooks print it: one parameter down, one across, and a figure in each cell.
@@ -67,8 +72,9 @@ pub struct GridSide {
 
 #[derive(Serialize)]
 pub struct GridSheet {
-    /// The other parameters' values.
+    /// The other parameters' values, as they are said and as they are typed.
     pub caption: String,
+    pub typed: String,
     /// Each figure, with a hint for a pointer if one was asked for.
     pub rows: Vec<Vec<(String, Option<String>)>>,
 }
@@ -119,7 +125,7 @@ impl<'a> Section<'a> {
 impl Grids {
     /// Each sheet's heading and table.
     pub fn tables(&self) -> impl Iterator<Item = (String, Listing)> {
-        self.sheets.iter().map(|GridSheet { caption, rows }| {
+        self.sheets.iter().map(|GridSheet { typed: caption, rows, .. }| {
             let corner = format!("{} ↓  {} →", self.down.name, self.across.name);
             let mut table = Listing::default().right(&corner).all_right(&self.across.values);
             for (value, row) in self.down.values.iter().zip(rows) {
@@ -136,7 +142,7 @@ impl Listing {
     pub fn of_cells(grid: &Grid) -> Self {
         let params = grid.named.iter().map(|param| &grid.rule.params[*param]);
         let columns = params.map(|param| (param.name.clone(), param.is_number())).collect();
-        Self { columns, ..Self::default() }
+        Self { columns, named: (0..grid.named.len()).collect(), ..Self::default() }
     }
 
     pub fn of_prose(headings: &[&str]) -> Self {
@@ -151,6 +157,18 @@ impl Listing {
     pub fn right(mut self, heading: &str) -> Self {
         self.columns.push((heading.to_owned(), true));
         self
+    }
+
+    /// A column of figures for one measure.
+    pub fn measure(mut self, name: &str) -> Self {
+        self.named.push(self.columns.len());
+        self.right(name)
+    }
+
+    /// A column of the names of parameters, measures or outputs.
+    pub fn of_names(mut self, heading: &str) -> Self {
+        self.names.push(self.columns.len());
+        self.left(heading)
     }
 
     pub fn all_right(self, headings: impl IntoIterator<Item = impl AsRef<str>>) -> Self {

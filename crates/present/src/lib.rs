@@ -6,6 +6,7 @@
 #![forbid(unsafe_code)]
 
 mod advice;
+mod answer;
 mod captions;
 mod document;
 mod hints;
@@ -16,22 +17,24 @@ pub mod rules;
 mod slice;
 pub mod studies;
 pub mod sweep;
+mod voice;
 
 use oddsmith_model::Response;
 
 pub use advice::FrontEnd;
+pub use answer::answer;
 pub use document::{Block, Document, Figure, Listing, Section};
+pub use voice::Voice;
 
-/// The sweep's charts as a first section, if it was run, and then each study with its notes.
+/// For a report: the sweep's charts as a first section, if it was run, and then each study with its notes.
 pub fn arrange(response: &Response) -> Document<'_> {
     let charts = response
         .sweep
         .iter()
         .map(|results| sweep::charts(results, &response.charts, &response.title));
-    let studies = response.studies.iter().map(studies::arrange).flat_map(|mut study| {
-        let notes: Vec<String> = study.footnotes().map(|note| note + ".").collect();
-        study.sections[0].findings.extend(notes);
-        study.sections
-    });
+    let studies = response
+        .studies
+        .iter()
+        .flat_map(|study| -> Vec<Section<'_>> { studies::for_report(study) });
     Document { sections: charts.chain(studies).collect(), ..Document::default() }
 }

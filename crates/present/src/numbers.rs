@@ -81,7 +81,15 @@ impl NumberStyle {
         match (estimate.value, estimate.margin()) {
             (None, _) => "-".into(),
             (Some(value), Some(margin)) if margin > 0.0 => {
-                self.with_decimals(value, self.decimals_for(margin))
+                let (low, high) = estimate.ends().unwrap_or((value, value));
+                // Beside a lopsided interval, as that of a rare outcome is, rounding could leave it.
+                let stays_inside = |&decimals: &usize| {
+                    let rounded =
+                        format!("{:.decimals$}", value * self.unit.scale()).parse::<f64>();
+                    rounded.is_ok_and(|it| (low..=high).contains(&(it / self.unit.scale())))
+                };
+                let least = self.decimals_for(margin);
+                self.with_decimals(value, (least..least + 4).find(stays_inside).unwrap_or(least))
             }
             (Some(value), _) => self.exact(value),
         }
@@ -205,6 +213,18 @@ mod tests {
         assert_eq!(chance(&Estimate::share(2_503, 10_000)), "25.0%");
         assert_eq!(chance(&Estimate::share(250_312, 1_000_000)), "25.03%");
         assert_eq!(PER_CENT.margin(&Estimate::share(250_312, 1_000_000)), "±0.09%");
+    }
+
+    #[test]
+    fn a_rare_outcome_is_shown_inside_its_interval() {
+        for trials in [1_000, 1_000_000, 2_000_000, 3_000_000] {
+            for count in (1..5).chain(trials - 4..trials) {
+                let share = Estimate::share(count, trials);
+                let shown = chance(&share).trim_end_matches('%').parse::<f64>().unwrap() / 100.0;
+                let (low, high) = share.interval.unwrap();
+                assert!((low..=high).contains(&shown), "{count} of {trials}: {shown}");
+            }
+        }
     }
 
     #[test]

@@ -1,7 +1,7 @@
 //! The cells that one chart shows. What it does not show is held at a stated value, never averaged.
 
 use oddsmith_chart::{Axis, AxisValues, Cells, Colouring, Heatmap, Lines, Panel, Quantity, Series};
-use oddsmith_model::{ChartSpec, Estimate, Grid};
+use oddsmith_model::{ChartSpec, Estimate, Grid, Unit};
 
 use crate::captions;
 
@@ -64,15 +64,16 @@ impl<'a> Slice<'a> {
         let held = self.corners[0].iter().copied().enumerate();
         let unshown =
             held.filter(|(dimension, _)| self.spec.shown().all(|shown| shown != *dimension));
-        let settings = captions::held(self.grid, unshown);
-        if settings.is_empty() { settings } else { format!("With {settings}") }
+        captions::held(self.grid, unshown)
     }
 
     pub fn panels<T>(&self, data: impl Fn(usize) -> T) -> Vec<Panel<T>> {
         let panel = |(panel, corner): (usize, &Vec<usize>)| {
-            let setting = |&along: &usize| captions::setting(self.grid, (along, corner[along]));
-            let settings: Vec<String> = self.spec.panels.iter().map(setting).collect();
-            Panel { title: settings.join(", "), data: data(panel) }
+            let places = self.spec.panels.iter().map(|&along| (along, corner[along]));
+            Panel {
+                title: captions::joined(captions::settings(self.grid, places)),
+                data: data(panel),
+            }
         };
         self.corners.iter().enumerate().map(panel).collect()
     }
@@ -82,14 +83,16 @@ impl<'a> Slice<'a> {
             let values = AxisValues::Categories(vec![String::new()]);
             return Axis { name: String::new(), values };
         };
-        captions::axis_of(captions::dimension_title(self.grid, dimension), &dimension.values)
+        let in_per_cent = self.grid.rule.params[dimension.param].in_per_cent;
+        let unit = if in_per_cent { Unit::Chance } else { Unit::Number };
+        captions::axis_of(captions::dimension_title(self.grid, dimension), &dimension.values, unit)
     }
 
     /// Names each of a panel's rows after its value of the series' parameter.
     pub fn series(&self, rows: Cells<Option<Estimate>>) -> Vec<Series> {
         let along = self.spec.series.map(|series| &self.grid.dimensions[series]);
-        let name = |row: usize| along.map_or(String::new(), |it| captions::spoken(&it.values[row]));
-        rows.into_iter().zip(0..).map(|(values, row)| Series { name: name(row), values }).collect()
+        let names = along.map_or(vec![String::new()], |along| captions::labels(self.grid, along));
+        rows.into_iter().zip(names).map(|(values, name)| Series { name, values }).collect()
     }
 
     pub fn lines(&self, measure: Quantity, series: impl Fn(usize) -> Vec<Series>) -> Lines {

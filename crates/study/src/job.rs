@@ -7,8 +7,8 @@ use oddsmith_language::rule::Rule;
 use oddsmith_model::outline::RequestText;
 use oddsmith_model::studies::{Answer, StudyResults, file_name, matrix_name, sobol_name};
 use oddsmith_model::{
-    Blame, ChartSpec, Design, Effort, Error, ErrorCode, Interface, Method, Part, Request, Response,
-    Result, RunSettings, Sources, words,
+    AnswerPart, Blame, ChartSpec, Design, Effort, Error, ErrorCode, Interface, Method, Part,
+    Request, Response, Result, RunSettings, Sources, words,
 };
 
 use crate::charts::chart_spec;
@@ -22,7 +22,7 @@ use crate::run::Run;
 use crate::sensitivity::Sensitivity;
 use crate::sweep::Sweep;
 use crate::tune::Tune;
-use crate::{read, roll};
+use crate::{answer, read, roll};
 
 /// The files that an analysis writes in any case.
 const TAKEN_NAMES: [&str; 6] =
@@ -36,6 +36,7 @@ pub struct Job {
     name: String,
     title: String,
     description: String,
+    answer: Vec<AnswerPart>,
     only: Option<Part>,
     /// Without the parameter that cases add.
     rule: Arc<Interface>,
@@ -71,6 +72,7 @@ impl Job {
             if overlay.is_empty() { &request.chart } else { &overlay },
             |chart| chart_spec(chart, &sweep, settings.view),
         )?;
+        let answer = optional("answer", &request.answer, |text| answer::parts(text, &sweep))?;
         let mut studies = Vec::new();
         for (index, entry) in request.sensitivity.iter().enumerate() {
             let study = Sensitivity::of_request(entry, &sweep);
@@ -111,6 +113,7 @@ impl Job {
             name: request.name.clone().unwrap_or_else(|| sweep.rule.name().to_owned()),
             title: title.unwrap_or(sweep.rule.name()).to_owned(),
             description: request.description.clone().unwrap_or_default(),
+            answer: answer.unwrap_or_default(),
             only: request.only,
             rule,
             sweep,
@@ -192,6 +195,7 @@ impl Job {
         Ok(Response {
             title: self.title.clone(),
             description: self.description.clone(),
+            answer: self.answer.clone(),
             rule: self.rule.clone(),
             sources: self.sources(),
             sweep,

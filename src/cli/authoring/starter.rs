@@ -57,7 +57,7 @@ impl Starter {
         let mut copy = Self {
             rule: (*text).into(),
             analysis: pointed_at(
-                &analysis.map_or_else(|| first_analysis(&rule), str::to_owned),
+                &analysis.map_or_else(|| first_analysis(&rule), without_answer),
                 stem,
             ),
             sheets: Vec::new(),
@@ -92,6 +92,15 @@ fn quoted(text: &str) -> String {
 fn pointed_at(analysis: &str, stem: &str) -> String {
     let line = analysis.lines().find(|line| line.starts_with("rule =")).unwrap_or_default();
     analysis.replacen(line, &format!("rule = {}", quoted(&format!("{stem}.rule"))), 1)
+}
+
+/// A copy is there to be changed, and the words of the original's answer would not follow.
+fn without_answer(analysis: &str) -> String {
+    let parts = analysis.split_once("answer = \"\"\"");
+    let parts = parts.and_then(|(before, rest)| Some((before, rest.split_once("\"\"\"")?.1)));
+    parts.map_or(analysis.to_owned(), |(before, after)| {
+        format!("{before}# The report sums up the results. For words of your own, add an `answer`.{after}")
+    })
 }
 
 fn first_analysis(rule: &Rule) -> String {

@@ -150,5 +150,5 @@ fn chart(speeds: &[Speed]) -> Chart {
     });
     let footer =
         vec!["The best of three runs. Only the dice that a trial uses are counted.".into()];
-    Chart { title: TITLE.into(), subtitle: String::new(), footer, plot }
+    Chart { title: TITLE.into(), subtitle: String::new(), footer, basis: Vec::new(), plot }
 }

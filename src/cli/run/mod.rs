@@ -4,6 +4,7 @@ mod browser;
 mod server;
 mod watch;
 
+use std::fs;
 use std::path::PathBuf;
 
 use clap::Args;
@@ -15,6 +16,7 @@ use super::analyses::{self, Located};
 use super::options::{Format, Rolling};
 use super::status::Status;
 use super::{console, progress};
+use crate::disk::io_error;
 use crate::store::{self, Folder};
 
 /// Run analyses, and write their tables, charts and reports
@@ -124,7 +126,10 @@ impl Arguments {
         let command = console::command_line(
             ["run".to_owned(), located.argument()].into_iter().chain(self.rolling.words()),
         );
-        let left_out = store::publish(&response, &folder, &formats, &command, control)?;
+        fs::create_dir_all(&self.out).map_err(|error| io_error("create", &self.out, &error))?;
+        let origin = Some(located.origin(&self.out));
+        let left_out =
+            store::publish(&response, &folder, &formats, &command, origin.as_ref(), control)?;
         let results = response.sweep.as_ref().expect("the whole request was run");
         let cells = results.cells.indices().count();
         console::note(format!(
@@ -133,6 +138,8 @@ impl Arguments {
             response.title,
             words::counted(cells, "cell")
         ));
+        let answer = words::one_line(&oddsmith_present::answer(&response).unwrap_or_default());
+        console::note(format!("  {answer}"));
         let notes = results.warnings().into_iter().map(|note| note.to_string()).chain(left_out);
         notes
             .chain(agreement.map(|note| note.to_string()))

@@ -37,6 +37,7 @@ struct State {
     pages: Pages,
     version: u64,
     mistakes: String,
+    is_working: bool,
 }
 
 impl Server {
@@ -75,9 +76,10 @@ impl Server {
         (state.pages, state.version) = (pages, state.version + 1);
     }
 
-    /// Makes open pages show these mistakes, or none.
-    pub fn tell(&self, mistakes: String) {
-        self.state().mistakes = mistakes;
+    /// Makes open pages show these mistakes, or none, and whether a run is under way.
+    pub fn tell(&self, mistakes: String, is_working: bool) {
+        let mut state = self.state();
+        (state.mistakes, state.is_working) = (mistakes, is_working);
     }
 
     fn state(&self) -> MutexGuard<'_, State> {
@@ -97,10 +99,12 @@ impl Server {
                     ("text/plain", "Open the address that oddsmith printed.\n".into()),
                 ),
             };
+        let wants_body = !head.first().is_some_and(|line| line.starts_with("HEAD "));
         let response = format!(
             "HTTP/1.1 {status}\r\nContent-Type: {kind}; charset=utf-8\r\nContent-Length: {}\r\n\
-             Cache-Control: no-store\r\nX-Content-Type-Options: nosniff\r\nConnection: close\r\n\r\n{body}",
-            body.len()
+             Cache-Control: no-store\r\nX-Content-Type-Options: nosniff\r\nConnection: close\r\n\r\n{}",
+            body.len(),
+            if wants_body { &body } else { "" }
         );
         stream.write_all(response.as_bytes())
     }
@@ -110,7 +114,9 @@ impl Server {
         let mut headers = head.iter().filter_map(|line| line.split_once(':'));
         let (_, host) = headers.find(|(name, _)| name.eq_ignore_ascii_case("host"))?;
         let is_local = matches!(host.trim().split(':').next(), Some("127.0.0.1" | "localhost"));
-        let path = head.first()?.strip_prefix("GET ")?.split([' ', '?']).next()?;
+        let (_, target) =
+            head.first()?.split_once(' ').filter(|(verb, _)| ["GET", "HEAD"].contains(verb))?;
+        let path = target.split([' ', '?']).next()?;
         path.strip_prefix(&self.root).filter(|_| is_local)
     }
 
@@ -118,7 +124,7 @@ impl Server {
     fn content(&self, page: &str) -> Option<(&'static str, String)> {
         let state = self.state();
         if page == STATE_PAGE {
-            let news = json!({"version": state.version, "mistakes": state.mistakes});
+            let news = json!({"version": state.version, "mistakes": state.mistakes, "working": state.is_working});
             return Some(("application/json", news.to_string()));
         }
         let (file, version) = (state.pages.get(page)?.clone(), state.version);

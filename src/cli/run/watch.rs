@@ -4,12 +4,13 @@
 //! that works however an editor saves, through links, and on network drives.
 
 use std::path::Path;
-use std::thread::sleep;
+use std::sync::mpsc;
+use std::thread::{self, sleep};
 use std::time::{Duration, Instant};
 
-use oddsmith_model::{Error, Result, Source, SourceKind, limits};
+use oddsmith_model::{Cancellation, Error, ErrorKind, Result, Source, SourceKind, limits};
 use oddsmith_present::render::html::{self, INDEX_FILE, REPORT_FILE};
-use oddsmith_study::Control;
+use oddsmith_study::{Control, Job};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::server::Server;
@@ -57,7 +58,7 @@ pub fn forever(arguments: &Arguments, analyses: Vec<Located>, control: &Control)
     console::note(format!("Watching for changes; Ctrl-C stops. The report is at {url}"));
     if arguments.open {
         // Some browsers do not return until they are closed.
-        std::thread::spawn(move || super::browser::open(url.as_ref()));
+        thread::spawn(move || super::browser::open(url.as_ref()));
     }
     loop {
         let had_mistakes = mistakes(&watched);
@@ -72,7 +73,7 @@ pub fn forever(arguments: &Arguments, analyses: Vec<Located>, control: &Control)
             }
         }
         if mistakes(&watched) != had_mistakes {
-            server.tell(mistakes(&watched));
+            server.tell(mistakes(&watched), false);
         }
         for _ in 0..LOOKS_PER_SEARCH {
             if watched.iter().any(Watched::has_changed) {
@@ -86,25 +87,78 @@ pub fn forever(arguments: &Arguments, analyses: Vec<Located>, control: &Control)
 
 fn run_changed(arguments: &Arguments, watched: &mut [Watched], server: &Server, control: &Control) {
     let started = Instant::now();
-    let changed = watched.iter_mut().filter(|watched| watched.has_changed());
-    let written =
-        changed.map(|watched| watched.run(arguments, control)).filter(|written| *written).count();
-    if written > 0 || server.is_empty() {
-        let index = (written > 0)
-            .then(|| arguments.write_index().map_err(|error| Status::reporting(&error)).ok()?);
-        let listed = index.flatten();
-        let own = watched.iter().map(|watched| watched.located.folder_in(&arguments.out));
-        let names = own.chain(listed.iter().flatten().cloned());
-        let reports = names
-            .map(|name| (html::url_path(&name), Some(arguments.out.join(name).join(REPORT_FILE))));
-        let index =
-            (INDEX_FILE.to_owned(), listed.is_some().then(|| arguments.out.join(INDEX_FILE)));
-        server.offer(reports.chain([index]).collect());
+    let mut written = 0;
+    // An analysis whose run was cut short waits behind the others, as one of them may be newer.
+    let mut next = 0;
+    while let Some(at) = (next..watched.len()).chain(0..next).find(|at| watched[*at].has_changed())
+    {
+        watched[at].mistake = None;
+        server.tell(mistakes(watched), true);
+        let read = watched[at].read();
+        let is_current: Vec<bool> = watched
+            .iter()
+            .enumerate()
+            .map(|(other, it)| other == at || !it.has_changed())
+            .collect();
+        let has_news = || {
+            watched.iter().zip(&is_current).any(|(it, is_current)| *is_current && it.has_changed())
+        };
+        let ran = read.and_then(|job| {
+            until(has_news, control, |control| {
+                arguments.run_one(&watched[at].located, job, control, &mut Work::default())
+            })
+        });
+        if watched[at].record(ran) {
+            written += 1;
+            // Before the first address is printed, nobody is waiting for a page.
+            if !server.is_empty() {
+                offer_pages(arguments, watched, server, true);
+            }
+        }
+        next = at + 1;
+    }
+    if server.is_empty() {
+        offer_pages(arguments, watched, server, written > 0);
     }
     if written > 0 {
         console::note(format!("Refreshed in {:.2} s", started.elapsed().as_secs_f64()));
     }
-    server.tell(mistakes(watched));
+    server.tell(mistakes(watched), false);
+}
+
+/// Does `work`, and cancels it as soon as there is news.
+fn until(
+    has_news: impl Fn() -> bool + Send,
+    control: &Control,
+    work: impl FnOnce(&Control) -> Result<()>,
+) -> Result<()> {
+    let (cancellation, (running, finished)) = (Cancellation::default(), mpsc::channel::<()>());
+    let control = control.stopped_by(&cancellation);
+    thread::scope(|scope| {
+        // Without a thread to spare, a newer save waits its turn.
+        _ = thread::Builder::new().spawn_scoped(scope, move || {
+            while finished.recv_timeout(LOOK_EVERY) == Err(mpsc::RecvTimeoutError::Timeout) {
+                if has_news() {
+                    return cancellation.cancel();
+                }
+            }
+        });
+        let outcome = work(&control);
+        drop(running);
+        outcome
+    })
+}
+
+fn offer_pages(arguments: &Arguments, watched: &[Watched], server: &Server, is_new: bool) {
+    let index =
+        is_new.then(|| arguments.write_index().map_err(|error| Status::reporting(&error)).ok()?);
+    let listed = index.flatten();
+    let own = watched.iter().map(|watched| watched.located.folder_in(&arguments.out));
+    let names = own.chain(listed.iter().flatten().cloned());
+    let reports =
+        names.map(|name| (html::url_path(&name), Some(arguments.out.join(name).join(REPORT_FILE))));
+    let index = (INDEX_FILE.to_owned(), listed.is_some().then(|| arguments.out.join(INDEX_FILE)));
+    server.offer(reports.chain([index]).collect());
 }
 
 fn mistakes(watched: &[Watched]) -> String {
@@ -138,8 +192,7 @@ impl Watched {
         }
     }
 
-    /// Returns whether its folder was written.
-    fn run(&mut self, arguments: &Arguments, control: &Control) -> bool {
+    fn read(&mut self) -> Result<Job> {
         let read = self.located.prepare(|_| ());
         self.seen = match &read {
             Err(error) => Seen::Unreadable(error.to_string()),
@@ -152,8 +205,17 @@ impl Watched {
                 Seen::Files(sources.all().into_iter().filter(is_file).cloned().collect())
             }
         };
-        let ran = read
-            .and_then(|job| arguments.run_one(&self.located, job, control, &mut Work::default()));
+        read
+    }
+
+    /// Returns whether its folder was written.
+    fn record(&mut self, ran: Result<()>) -> bool {
+        if ran.as_ref().is_err_and(|error| error.kind() == ErrorKind::Cancelled) {
+            console::note(format!("The run of `{}` makes way for a newer save", self.located.name));
+            self.seen = Seen::Nothing;
+            sleep(SETTLING);
+            return false;
+        }
         self.mistake = ran.err().map(|error| {
             self.located.failure(error, "written").note("its last good report stays").to_string()
         });

@@ -3,6 +3,7 @@
 use clap::Args;
 use oddsmith_model::studies::Answer;
 use oddsmith_model::{Error, Part, Request, Result};
+use oddsmith_present::Voice;
 use oddsmith_present::render::html::study_report_file;
 use oddsmith_present::{Block, Document, Section, studies};
 use oddsmith_study::Job;
@@ -40,7 +41,8 @@ impl Answering {
         folder.iter().try_for_each(|folder| folder.check_spares(&job.sources()))?;
         let format = self.destination.format;
         let (response, _) = progress::run_showing(command, &job, &control)?;
-        let (study, mut document) = (&response.studies[0], studies::arrange(&response.studies[0]));
+        let (study, mut document) =
+            (&response.studies[0], studies::arrange(&response.studies[0], Voice::Typed));
         let (findings, notes): (Vec<_>, Vec<_>) =
             (document.findings().cloned().collect(), document.footnotes().collect());
         match (folder, format.for_file()) {
@@ -73,7 +75,8 @@ impl Answering {
                 let start = store::bare_manifest(&document.sections[0].title, &command);
                 let manifest =
                     store::manifest(start, design, study.found.settings, &response.sources, &notes);
-                let bundle = store::bundle_of(&response, &format.for_folder(), &command, &control)?;
+                let bundle =
+                    store::bundle_of(&response, &format.for_folder(), &command, false, &control)?;
                 let warnings = folder.replace(bundle, manifest)?;
                 findings.iter().chain(&warnings).for_each(console::note);
                 console::note(format!("Wrote {}", folder.path().display()));

@@ -6,6 +6,7 @@ use clap::Args;
 use oddsmith_model::studies::{Answer, CheckAnswer, JudgedTarget, Verdict, targets_table};
 use oddsmith_model::words::{counted, printable};
 use oddsmith_model::{Error, Method, Part, Request, Result};
+use oddsmith_present::Voice;
 use oddsmith_present::studies;
 use oddsmith_study::{Control, Job};
 
@@ -80,7 +81,7 @@ impl Arguments {
     fn check_one(&self, name: &str, mut job: Job, control: &Control) -> Result<CheckAnswer> {
         job.settings = self.rolling.over(job.settings)?;
         let study = progress::run_showing(name, &job, control)?.0.studies.remove(0);
-        let document = studies::arrange(&study);
+        let document = studies::arrange(&study, Voice::Typed);
         if self.format == Format::Table {
             console::print(&(printable(name) + "\n"))?;
             console::print_document(&document)?;

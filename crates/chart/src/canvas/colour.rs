@@ -11,20 +11,35 @@ pub const INK: Colour = Colour::hex(0x1a1d21);
 pub const SOFT_INK: Colour = Colour::hex(0x565d66);
 pub const RULE: Colour = Colour::hex(0xa4aab2);
 pub const GRID: Colour = Colour::hex(0xe6e8eb);
+/// For a bar that is not the point, or that may be noise.
+pub const MUTED: Colour = Colour::hex(0xbfc4c9);
 pub const BLUE: Colour = Colour::hex(0x2b7bba);
 pub const RED: Colour = Colour::hex(0xd6603d);
 
 /// Okabe and Ito's palette, with indigo and grey for its yellow and black.
 const DISTINCT: [u32; 8] =
     [0x0072b2, 0xd55e00, 0x009e73, 0xcc79a7, 0xe69f00, 0x56b4e9, 0x332288, 0x666666];
-/// Viridis without its last yellow, which is too faint for a line.
-const VIRIDIS: [u32; 7] = [0x440154, 0x453781, 0x33638d, 0x238a8d, 0x29af7f, 0x73d055, 0xd0d820];
+/// After viridis, without the ends that are too faint for a line on white or on black.
+const VIRIDIS: [u32; 7] = [0x86399c, 0x5f55b5, 0x3572a5, 0x238a8d, 0x29af7f, 0x73d055, 0xd0d820];
 /// ColorBrewer's YlGnBu.
 const LIGHT_TO_DARK: [u32; 8] =
     [0xffffd9, 0xedf8b1, 0xc7e9b4, 0x7fcdbb, 0x41b6c4, 0x1d91c0, 0x225ea8, 0x1c2c84];
 /// ColorBrewer's RdBu, with a darker middle that shows against white.
 const RED_TO_BLUE: [u32; 7] =
     [0xa8232b, 0xd6603d, 0xf4b593, 0xe4e2df, 0x9cc9e2, 0x3f8dc3, 0x1b5499];
+
+/// What stands in for each colour on a dark page. The others show well on both.
+pub const ON_DARK: [(Colour, Colour); 9] = [
+    (PAPER, Colour::hex(0x15181c)),
+    (INK, Colour::hex(0xe8eaed)),
+    (SOFT_INK, Colour::hex(0xaab1ba)),
+    (RULE, Colour::hex(0x6b737d)),
+    (GRID, Colour::hex(0x2e343b)),
+    (MUTED, Colour::hex(0x737b85)),
+    (Colour::hex(DISTINCT[0]), Colour::hex(0x2f8fd6)),
+    (Colour::hex(DISTINCT[6]), Colour::hex(0x9486f2)),
+    (Colour::hex(DISTINCT[7]), Colour::hex(0xa6a6a6)),
+];
 
 impl Colour {
     const fn hex(hex: u32) -> Self {
@@ -45,11 +60,11 @@ impl Colour {
         Self { rgb, ..self }
     }
 
-    /// Whichever of ink and paper has the greater contrast on this colour.
+    /// Near black or near white, whichever stands out on this colour. A dark page changes neither.
     pub fn legible_ink(self) -> Self {
         let [red, green, blue] = self.rgb.map(|c| (f64::from(c) / 255.0).powf(2.2));
         let luminance = 0.2126 * red + 0.7152 * green + 0.0722 * blue;
-        if luminance > 0.22 { INK } else { PAPER }
+        Self::hex(if luminance > 0.19 { 0x111111 } else { 0xfefefe })
     }
 }
 

@@ -9,7 +9,7 @@ use skrifa::{FontRef, MetadataProvider};
 
 const UNITS_PER_EM: f64 = 2048.0;
 
-/// The ems left for a character that the font lacks. A browser takes it from another font.
+/// The ems left for a character that the font lacks. It is taken from another font.
 const FOREIGN_ADVANCE: f64 = 1.1;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -28,13 +28,21 @@ impl FontWeight {
         }
     }
 
+    pub fn has(self, character: char) -> bool {
+        self.tables().0.map(character).is_some()
+    }
+
     /// The width that a character takes in a line, in ems and without kerning.
     pub fn advance(self, character: char) -> f64 {
-        static TABLES: LazyLock<[(Charmap, GlyphMetrics); 2]> =
-            LazyLock::new(|| FontWeight::ALL.map(FontWeight::read_tables));
-        let (glyphs, metrics) = &TABLES[self as usize];
+        let (glyphs, metrics) = self.tables();
         let units = glyphs.map(character).and_then(|glyph| metrics.advance_width(glyph));
         units.map_or(FOREIGN_ADVANCE, |units| f64::from(units) / UNITS_PER_EM)
+    }
+
+    fn tables(self) -> &'static (Charmap<'static>, GlyphMetrics<'static>) {
+        static TABLES: LazyLock<[(Charmap, GlyphMetrics); 2]> =
+            LazyLock::new(|| FontWeight::ALL.map(FontWeight::read_tables));
+        &TABLES[self as usize]
     }
 
     fn read_tables(self) -> (Charmap<'static>, GlyphMetrics<'static>) {

@@ -4,4 +4,5 @@ pub mod colour;
 pub mod drawing;
 pub mod font;
 pub mod geometry;
+mod labels;
 pub mod text;

@@ -17,8 +17,8 @@ pub const HEADING: Style = Style::new(12.0, FontWeight::Bold, INK);
 pub const AXIS_NAME: Style = Style::new(13.0, FontWeight::Regular, INK);
 pub const LABEL: Style = Style::new(12.0, FontWeight::Regular, INK);
 pub const TICK: Style = Style::new(12.0, FontWeight::Regular, SOFT_INK);
-pub const SMALL: Style = Style::new(10.0, FontWeight::Regular, INK);
-pub const FOOTER: Style = Style::new(10.5, FontWeight::Regular, SOFT_INK);
+pub const SMALL: Style = Style::new(11.0, FontWeight::Regular, INK);
+pub const FOOTER: Style = Style::new(11.0, FontWeight::Regular, SOFT_INK);
 
 impl Style {
     const fn new(size: f64, weight: FontWeight, colour: Colour) -> Self {

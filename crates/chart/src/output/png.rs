@@ -1,12 +1,12 @@
 //! A chart's SVG as PNG.
 
+use std::collections::BTreeSet;
 use std::error::Error;
-use std::sync::{Arc, LazyLock};
 
 use resvg::tiny_skia::{Pixmap, Transform};
-use resvg::usvg::{ImageHrefResolver, Options, Tree, fontdb};
+use resvg::usvg::{ImageHrefResolver, Options, Tree};
 
-use crate::canvas::font::FontWeight;
+use super::fallback_fonts::{Typeset, typeset};
 
 /// How many pixels of the PNG lie along one pixel of the SVG.
 const SCALE: f32 = 2.0;
@@ -14,26 +14,18 @@ const SCALE: f32 = 2.0;
 /// Rectangles are snapped to whole pixels, so that bars are sharp and no seam shows between cells.
 const STYLE_SHEET: &str = "rect { shape-rendering: crispEdges }";
 
-/// The font that the layout measured, whatever fonts the computer has. A character that it lacks is
-/// drawn as an empty box.
-static BUNDLED_FONTS: LazyLock<Arc<fontdb::Database>> = LazyLock::new(|| {
-    let mut fonts = fontdb::Database::new();
-    for weight in FontWeight::ALL {
-        fonts.load_font_source(fontdb::Source::Binary(Arc::new(weight.font_file())));
-    }
-    fonts.into()
-});
-
-pub fn render(svg: &str) -> Result<Vec<u8>, Box<dyn Error + Send + Sync>> {
-    let tree = parse(svg)?;
+/// The file, and the letters that are drawn as boxes for want of a font.
+pub fn render(svg: &str) -> Result<(Vec<u8>, BTreeSet<char>), Box<dyn Error + Send + Sync>> {
+    let typeset = typeset(svg);
+    let tree = parse(&typeset)?;
     let (width, height) = tree.size().to_int_size().dimensions();
     let mut pixmap = Pixmap::new(width * SCALE as u32, height * SCALE as u32)
         .ok_or("the picture is too wide")?;
     resvg::render(&tree, Transform::from_scale(SCALE, SCALE), &mut pixmap.as_mut());
-    Ok(encode(pixmap)?)
+    Ok((encode(pixmap)?, typeset.missing))
 }
 
-fn parse(svg: &str) -> Result<Tree, resvg::usvg::Error> {
+fn parse(Typeset { svg, fonts, .. }: &Typeset) -> Result<Tree, resvg::usvg::Error> {
     // resvg gives each shape with an `opacity` a layer of its own, which is slow. Only fills are
     // ever translucent, so this looks the same. Users' text cannot match: its quotes are escaped.
     let svg = svg.replace(" opacity=\"", " fill-opacity=\"");
@@ -42,7 +34,7 @@ fn parse(svg: &str) -> Result<Tree, resvg::usvg::Error> {
         resolve_data: Box::new(|_, _, _| None),
         resolve_string: Box::new(|_, _| None),
     };
-    let (style_sheet, fontdb) = (Some(STYLE_SHEET.to_owned()), BUNDLED_FONTS.clone());
+    let (style_sheet, fontdb) = (Some(STYLE_SHEET.to_owned()), fonts.clone());
     let options = Options { style_sheet, fontdb, image_href_resolver, ..Options::default() };
     Tree::from_str(&svg, &options)
 }

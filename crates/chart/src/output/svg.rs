@@ -6,7 +6,7 @@ use plotters::prelude::{Color, DrawingBackend, FontTransform, IntoFont, SVGBacke
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 use plotters::style::{FontStyle, RGBAColor};
 
-use crate::canvas::colour::{Colour, PAPER};
+use crate::canvas::colour::{Colour, ON_DARK};
 use crate::canvas::drawing::{Align, Mark, Picture, RING_WIDTH, Text};
 use crate::canvas::font::FontWeight;
 use crate::canvas::geometry::{Rect, Xy};
@@ -40,7 +40,6 @@ pub fn render(picture: &Picture) -> Fallible<String> {
     let mut document = String::new();
     {
         let mut backend = SVGBackend::with_string(&mut document, (right as u32, bottom as u32));
-        backend.draw_rect((0, 0), (right, bottom), &paint(PAPER), true)?;
         for mark in &picture.drawing.marks {
             draw(&mut backend, mark)?;
         }
@@ -55,6 +54,15 @@ pub fn render(picture: &Picture) -> Fallible<String> {
          viewBox=\"0 0 {right} {bottom}\" font-family=\"{FONTS}\" \
          stroke-linecap=\"round\" stroke-linejoin=\"round\">\n{body}"
     ))
+}
+
+/// CSS that suits charts to a dark page.
+pub fn dark_style() -> String {
+    let hex = |Colour { rgb: [red, green, blue], .. }| format!("#{red:02X}{green:02X}{blue:02X}");
+    let rules = ON_DARK.into_iter().flat_map(|(light, dark)| {
+        ["fill", "stroke"].map(|it| format!("[{it}=\"{}\"]{{{it}:{}}}", hex(light), hex(dark)))
+    });
+    rules.collect()
 }
 
 /// The document with a clear rectangle on top for each hint.

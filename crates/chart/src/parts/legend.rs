@@ -7,6 +7,8 @@ use crate::canvas::drawing::{Align, Drawing};
 use crate::canvas::geometry::Rect;
 use crate::canvas::text::{HEADING, LABEL};
 
+/// With its sample, a key fits on a phone.
+const LABEL_WIDTH: f64 = 290.0;
 const KEY_SPACING: f64 = 18.0;
 const ROW_SPACING: f64 = 4.0;
 
@@ -18,11 +20,21 @@ pub struct Legend {
 }
 
 /// A sample, drawn around its origin, followed by what it stands for.
-pub fn key(mut sample: Drawing, label: &str) -> Drawing {
-    let text = Drawing::paragraph(LABEL.wrap(label, 330.0, 2), Align::Start, LABEL);
-    let after_sample = sample.bounds().right + 6.0;
-    sample.place(text, (after_sample, 0.0));
-    sample
+pub fn key(sample: Drawing, label: &str) -> Drawing {
+    keys([sample], &[label]).remove(0)
+}
+
+/// Keys whose labels stay distinct, however long they are.
+pub fn keys(
+    samples: impl IntoIterator<Item = Drawing>,
+    labels: &[impl AsRef<str>],
+) -> Vec<Drawing> {
+    let key = |(mut sample, lines): (Drawing, _)| {
+        let after_sample = sample.bounds().right + 6.0;
+        sample.place(Drawing::paragraph(lines, Align::Start, LABEL), (after_sample, 0.0));
+        sample
+    };
+    samples.into_iter().zip(LABEL.wrap_apart(labels, LABEL_WIDTH, 4)).map(key).collect()
 }
 
 pub fn colour_key(colour: Colour, label: &str) -> Drawing {
@@ -63,7 +75,7 @@ impl Legend {
         if self.keys.is_empty() {
             return drawing;
         }
-        let title = Drawing::paragraph(HEADING.wrap(&self.title, width, 3), Align::Start, HEADING);
+        let title = Drawing::paragraph(HEADING.wrap(&self.title, width, 6), Align::Start, HEADING);
         let span = |key: &Drawing| key.bounds().width().ceil() + KEY_SPACING;
         let room = width + KEY_SPACING;
         let one_row: f64 = self.keys.iter().map(span).sum();

@@ -5,5 +5,6 @@ pub mod legend;
 pub mod number;
 pub mod page;
 pub mod panels;
+pub mod room;
 pub mod scale;
 pub mod slots;

@@ -130,7 +130,8 @@ impl NumberFormat {
 }
 
 /// Labels for a parameter's values, without trailing zeros.
-pub fn labels(values: &[f64]) -> Vec<String> {
+pub fn labels(values: &[f64], unit: Unit) -> Vec<String> {
+    let values: Vec<f64> = values.iter().map(|value| value * unit.scale()).collect();
     let mut sorted: Vec<_> = values.iter().filter_map(|&value| drawable(value)).collect();
     sorted.sort_by(f64::total_cmp);
     let gaps = sorted.windows(2).map(|pair| pair[1] - pair[0]);
@@ -140,11 +141,10 @@ pub fn labels(values: &[f64]) -> Vec<String> {
             return "–".to_owned();
         };
         let text = digits(value, (finest.min(magnitude(value)) - 2).min(-3));
-        if text.contains('.') && !text.contains('e') {
-            text.trim_end_matches('0').trim_end_matches('.').to_owned()
-        } else {
-            text
-        }
+        let has_decimals = text.contains('.') && !text.contains('e');
+        let text =
+            if has_decimals { text.trim_end_matches('0').trim_end_matches('.') } else { &text };
+        format!("{text}{}", unit.suffix(false))
     };
     values.iter().map(label).collect()
 }

@@ -1,16 +1,17 @@
 //! A plot's panels, set in a grid between the names of the axes that they share.
 
 use super::legend::Legend;
+use super::room::Room;
 use crate::canvas::colour::PAPER;
 use crate::canvas::drawing::{Align, Drawing};
 use crate::canvas::geometry::Rect;
-use crate::canvas::text::{AXIS_NAME, HEADING, SUBTITLE};
+use crate::canvas::text::{AXIS_NAME, HEADING, SUBTITLE, Style};
 use crate::model::Panel;
 
-/// Panels wrap to stay within this width, unless they are so many that the grid would be a strip.
-const PREFERRED_WIDTH: f64 = 1400.0;
 const PANEL_SPACING: f64 = 26.0;
 const NAME_GAP: f64 = 10.0;
+/// For the name that stands beside the panels.
+const NAME_ROOM: f64 = 46.0;
 
 /// A drawn plot, not yet arranged on a page.
 #[derive(Default)]
@@ -22,22 +23,14 @@ pub struct DrawnPlot {
     pub x_name: String,
     pub y_name: String,
     pub legend: Legend,
+    /// Its values rise up the side, where those of a table run down.
+    pub y_rises: bool,
 }
 
 /// Draws each panel, keeping its title.
 pub fn each_panel<T, U>(panels: &[Panel<T>], draw: impl Fn(&T) -> U) -> Vec<Panel<U>> {
     let drawn = |panel: &Panel<T>| Panel { title: panel.title.clone(), data: draw(&panel.data) };
     panels.iter().map(drawn).collect()
-}
-
-/// The room a panel may take, as a share of a lone panel's.
-pub fn panel_shrinkage(panels: usize) -> f64 {
-    match panels {
-        0 | 1 => 1.0,
-        2 | 4 => 0.62,
-        3 | 5..=9 => 0.5,
-        _ => 0.38,
-    }
 }
 
 pub fn area(width: f64, height: f64) -> Rect {
@@ -52,29 +45,39 @@ pub fn say_no_data(drawing: &mut Drawing, area: Rect) {
 
 impl DrawnPlot {
     /// The panels and axis names as one drawing, and the legend that goes with it.
-    pub fn arrange(self) -> (Drawing, Legend) {
+    pub fn arrange(self, room: Room) -> (Drawing, Legend) {
         let mut body = Drawing::default();
         if self.panels.is_empty() || self.area.width() * self.area.height() == 0.0 {
             body.rect(area(300.0, 120.0), PAPER);
             say_no_data(&mut body, area(300.0, 120.0));
             return (body, Legend::default());
         }
-        let plotted = set_in_grid(&mut body, self.panels, self.area);
-        let (bounds, (x, y)) = (body.bounds(), plotted.centre());
+        let is_stacked = room.is_narrow() && self.panels.len() > 1;
+        let plotted = set_in_grid(&mut body, self.panels, self.area, room);
+        let (bounds, y) = (body.bounds(), plotted.centre().1);
 
-        let x_name = AXIS_NAME.wrap(&self.x_name, plotted.width().max(420.0), 4);
-        let x_name = Drawing::paragraph(x_name, Align::Middle, AXIS_NAME);
-        body.hang(x_name, x, bounds.bottom + NAME_GAP);
+        let x_name = AXIS_NAME.wrap(&self.x_name, plotted.width().max(420.0).min(room.width), 6);
+        body.hang(
+            within(x_name, AXIS_NAME, plotted.centre().0, bounds, room),
+            0.0,
+            bounds.bottom + NAME_GAP,
+        );
 
         let y_name = AXIS_NAME.wrap(&self.y_name, plotted.height() + 20.0, 3);
         let words_fit = AXIS_NAME.widest(self.y_name.split(' ')) <= plotted.height() + 20.0;
-        if y_name.len() <= 2 && words_fit {
+        if y_name.is_empty() || y_name.len() <= 2 && words_fit && !room.is_narrow() {
             let name = Drawing::paragraph(y_name, Align::Middle, AXIS_NAME).with_text_turned();
             let x = bounds.left - NAME_GAP - name.bounds().right;
             body.place(name, (x, y));
         } else {
-            // The name is too long to stand beside the plot, so it goes above the labels.
-            let lines = AXIS_NAME.wrap(&format!("↓ {}", self.y_name), bounds.width().max(420.0), 4);
+            // The name has no room beside the plot, so it goes above the labels.
+            let width = bounds.width().max(420.0).min(room.width - 2.0);
+            let arrow = if self.y_rises { '↑' } else { '↓' };
+            let mut lines = AXIS_NAME.wrap(&format!("{arrow} {}", self.y_name), width, 6);
+            // Under stacked panels, the other name is a long way off.
+            if is_stacked && !self.x_name.is_empty() {
+                lines.extend(AXIS_NAME.wrap(&format!("→ {}", self.x_name), width, 6));
+            }
             let name = Drawing::paragraph(lines, Align::Start, AXIS_NAME);
             let y = bounds.top - NAME_GAP - name.bounds().bottom;
             body.place(name, (bounds.left, y));
@@ -84,14 +87,17 @@ impl DrawnPlot {
 }
 
 /// Returns the rectangle around all the plotting areas.
-fn set_in_grid(body: &mut Drawing, panels: Vec<Panel<Drawing>>, area: Rect) -> Rect {
-    let mut panels: Vec<_> = panels.into_iter().map(|panel| titled(panel, area)).collect();
+fn set_in_grid(body: &mut Drawing, panels: Vec<Panel<Drawing>>, area: Rect, room: Room) -> Rect {
+    let titles: Vec<&str> = panels.iter().map(|panel| &*panel.title).collect();
+    let titles = HEADING.wrap_apart(&titles, area.width().max(200.0).min(room.width - 2.0), 5);
+    let titled = |(panel, title): (Panel<Drawing>, _)| titled(panel.data, title, area, room);
+    let mut panels: Vec<_> = panels.into_iter().zip(titles).map(titled).collect();
     for (index, panel) in panels.iter_mut().enumerate() {
         panel.targets.iter_mut().for_each(|(_, address)| address.panel = index);
     }
     let cell = Rect::enclosing(panels.iter().map(Drawing::bounds));
     let pitch = (cell.width() + PANEL_SPACING).ceil();
-    let columns = column_count(panels.len(), pitch, cell.height());
+    let columns = column_count(panels.len(), pitch, cell.height(), room);
     let (mut y, mut bottom) = (0.0, 0.0);
     for in_row in panels.chunks_mut(columns) {
         let mut row = Drawing::default();
@@ -109,20 +115,31 @@ fn set_in_grid(body: &mut Drawing, panels: Vec<Panel<Drawing>>, area: Rect) -> R
     Rect::between((area.left, 0.0), (right, bottom.min(y + area.bottom)))
 }
 
-fn titled(panel: Panel<Drawing>, area: Rect) -> Drawing {
-    let mut drawing = panel.data;
-    let lines = HEADING.wrap(&panel.title, area.width().max(160.0), 3);
-    let title = Drawing::paragraph(lines, Align::Middle, HEADING);
-    let y = drawing.bounds().top.min(0.0) - 6.0 - title.bounds().bottom;
-    drawing.place(title, (area.centre().0, y));
+fn titled(mut drawing: Drawing, title: Vec<String>, area: Rect, room: Room) -> Drawing {
+    let bounds = drawing.bounds();
+    let title = within(title, HEADING, area.centre().0, bounds, room);
+    drawing.place(title.clone(), (0.0, bounds.top.min(0.0) - 6.0 - title.bounds().bottom));
+    drawing
+}
+
+/// Lines centred on `x`, or as near to that as keeps them in the room that starts where `bounds` do.
+fn within(lines: Vec<String>, style: Style, x: f64, bounds: Rect, room: Room) -> Drawing {
+    let reach = style.widest(&lines) / 2.0;
+    let last = bounds.left + room.width - 2.0 - reach;
+    let x = if room.is_firm { x.min(last).max(bounds.left + reach) } else { x };
+    let mut drawing = Drawing::default();
+    drawing.place(Drawing::paragraph(lines, Align::Middle, style), (x, 0.0));
     drawing
 }
 
 /// As many columns as fit, or fewer if that fills the last row better.
-fn column_count(panels: usize, width: f64, height: f64) -> usize {
-    let for_a_square = (panels as f64 * height / width).sqrt();
-    // Three panels get more room, because two above one would leave a quarter blank.
-    let room = if panels == 3 { 1.3 * PREFERRED_WIDTH } else { PREFERRED_WIDTH };
-    let most = ((room / width).max(for_a_square) as usize).clamp(1, panels);
-    panels.div_ceil(panels.div_ceil(most))
+fn column_count(panels: usize, width: f64, height: f64, room: Room) -> usize {
+    let fitting = if room.is_firm {
+        (room.width + PANEL_SPACING - NAME_ROOM) / width
+    } else {
+        // Two above one would leave a quarter blank, and very many in a few columns make a strip.
+        let wide = if panels == 3 { 1.3 * room.width } else { room.width };
+        (wide / width).max((panels as f64 * height / width).sqrt())
+    };
+    panels.div_ceil(panels.div_ceil((fitting as usize).clamp(1, panels)))
 }

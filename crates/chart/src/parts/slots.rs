@@ -2,11 +2,14 @@
 
 use super::axis::{LABEL_GAP, LABEL_SPACING};
 use super::number;
+use super::room::Room;
 use crate::canvas::drawing::{Align, Drawing};
 use crate::canvas::text::{BREAKS, LABEL};
 use crate::model::AxisValues;
 
 const ROW_LABEL_WIDTH: f64 = 250.0;
+const NARROW_ROW_LABEL_WIDTH: f64 = 96.0;
+const MOST_ROW_LINES: usize = 6;
 const TURNED_LABEL_LENGTH: f64 = 170.0;
 const MOST_LINES: usize = 3;
 
@@ -15,20 +18,33 @@ pub struct SlotAxis {
     labels: Vec<String>,
     /// Numbers may go unlabelled when crowded, since the reader can fill them in.
     numbers: Option<Vec<f64>>,
+    /// What a row's label is wrapped to.
+    row_width: f64,
 }
 
 impl SlotAxis {
-    pub fn of(values: &AxisValues) -> Self {
+    pub fn of(values: &AxisValues, room: Room) -> Self {
+        let row_width = if room.is_narrow() { NARROW_ROW_LABEL_WIDTH } else { ROW_LABEL_WIDTH };
         match values {
-            AxisValues::Categories(labels) => Self::named(labels),
-            AxisValues::Numbers(numbers) => {
-                Self { labels: number::labels(numbers), numbers: Some(numbers.clone()) }
+            AxisValues::Categories(labels) => {
+                Self { labels: labels.clone(), numbers: None, row_width }
             }
+            AxisValues::Numbers(numbers, unit) => Self {
+                labels: number::labels(numbers, *unit),
+                numbers: Some(numbers.clone()),
+                row_width,
+            },
         }
     }
 
-    pub fn named<'a>(labels: impl IntoIterator<Item = &'a String>) -> Self {
-        Self { labels: labels.into_iter().cloned().collect(), numbers: None }
+    /// For rows across a scale. Where room is short, their labels stand above them and take all of it.
+    pub fn of_rows<'a>(labels: impl IntoIterator<Item = &'a String>, room: Room) -> Self {
+        let row_width = if room.is_narrow() { room.width - 6.0 } else { 1.3 * ROW_LABEL_WIDTH };
+        Self { labels: labels.into_iter().cloned().collect(), numbers: None, row_width }
+    }
+
+    pub fn row_lines(&self) -> Vec<Vec<String>> {
+        LABEL.wrap_apart(&self.labels, self.row_width, MOST_ROW_LINES)
     }
 
     pub fn count(&self) -> usize {
@@ -40,8 +56,8 @@ impl SlotAxis {
         if self.numbers.is_some() {
             return wanted;
         }
-        let lines = self.labels.iter().map(|label| row_lines(label).len()).max();
-        wanted.max(lines.unwrap_or(1) as f64 * (LABEL.line_height() + 4.0))
+        let lines = self.row_lines().iter().map(Vec::len).max();
+        wanted.max(lines.unwrap_or(1) as f64 * (LABEL.line_height() + 1.0) + 3.0)
     }
 
     /// The column width nearest to `wanted` that has room for the labels. Columns widen up to
@@ -54,9 +70,9 @@ impl SlotAxis {
 
     /// Labels to the left of rows that run down from the origin.
     pub fn beside(&self, height: f64) -> Drawing {
-        let mut drawing = Drawing::default();
+        let (mut drawing, lines) = (Drawing::default(), self.row_lines());
         for index in self.labelled(LABEL.line_height() / height) {
-            let label = Drawing::paragraph(row_lines(&self.labels[index]), Align::End, LABEL);
+            let label = Drawing::paragraph(lines[index].clone(), Align::End, LABEL);
             drawing.place(label, (-LABEL_GAP, centre(index, height)));
         }
         drawing
@@ -77,8 +93,8 @@ impl SlotAxis {
             }
         } else {
             let most_lines = (((width - 4.0) / LABEL.line_height()) as usize).min(MOST_LINES);
-            for (index, label) in self.labels.iter().enumerate() {
-                let lines = LABEL.wrap(label, TURNED_LABEL_LENGTH, most_lines);
+            let labels = LABEL.wrap_apart(&self.labels, TURNED_LABEL_LENGTH, most_lines);
+            for (index, lines) in labels.into_iter().enumerate() {
                 hang(index, Drawing::paragraph(lines, Align::End, LABEL).with_text_turned());
             }
         }
@@ -114,8 +130,4 @@ impl SlotAxis {
 /// The middle of a slot.
 pub fn centre(index: usize, size: f64) -> f64 {
     (index as f64 + 0.5) * size
-}
-
-fn row_lines(label: &str) -> Vec<String> {
-    LABEL.wrap(label, ROW_LABEL_WIDTH, MOST_LINES)
 }

@@ -13,6 +13,7 @@ use crate::model::{AxisValues, DistributionCurves, Series};
 use crate::parts::legend::square;
 use crate::parts::number::{Notation, NumberFormat, drawable};
 use crate::parts::panels::DrawnPlot;
+use crate::parts::room::Room;
 use crate::parts::scale::Scale;
 
 const WIDEST_BAR: f64 = 72.0;
@@ -21,13 +22,13 @@ const NARROWEST_BAR: f64 = 4.0;
 /// Numbers are overlaid as curves when they would need more bars side by side than this.
 const MOST_GROUPED_BARS: usize = 24;
 
-pub fn draw(plot: &DistributionCurves) -> DrawnPlot {
+pub fn draw(plot: &DistributionCurves, room: Room) -> DrawnPlot {
     let panels = &plot.panels;
     let values = panels.iter().flat_map(|panel| &panel.data).flat_map(|series| &series.values);
     let chances: Vec<_> = values.filter_map(|chance| (*chance)?.value).chain([0.0]).collect();
     let notation = Notation::plain(Unit::Chance);
     let (scale, as_bars) = (Scale::covering(&chances, notation), suits_bars(plot));
-    let frame = SeriesFrame::new(&plot.x.values, panels, scale, 0.0, as_bars);
+    let frame = SeriesFrame::new(&plot.x.values, panels, scale, 0.0, as_bars, room);
     let pens = Pens::for_series(panels);
 
     let drawn = if as_bars {
@@ -51,10 +52,10 @@ fn suits_bars(plot: &DistributionCurves) -> bool {
     let series = most_series(&plot.panels);
     match (&plot.x.values, plot.view) {
         (AxisValues::Categories(labels), _) => series <= 1 || series * labels.len() <= 160,
-        (AxisValues::Numbers(numbers), View::Exactly) => {
+        (AxisValues::Numbers(numbers, _), View::Exactly) => {
             series <= 1 || series <= 4 && series * numbers.len() <= MOST_GROUPED_BARS
         }
-        (AxisValues::Numbers(numbers), _) => series <= 1 && numbers.len() <= 60,
+        (AxisValues::Numbers(numbers, _), _) => series <= 1 && numbers.len() <= 60,
     }
 }
 
@@ -89,7 +90,8 @@ impl<'a> Bars<'a> {
         if chances.iter().any(|&chance| chance >= 0.1) {
             formats.push(notation.to_place(0));
         }
-        Self { frame, step, format: formats.into_iter().find(fits) }
+        let are_apart = frame.stops.windows(2).all(|pair| pair[0].1 < pair[1].1);
+        Self { frame, step, format: formats.into_iter().find(fits).filter(|_| are_apart) }
     }
 
     fn draw(&self, all: &[Series], pens: &Pens) -> Drawing {

@@ -7,7 +7,8 @@ use crate::canvas::geometry::Rect;
 use crate::model::{Address, AxisValues, Panel, Series};
 use crate::parts::axis::{self, grid_up, have_room, steps_up, ticks_across};
 use crate::parts::number::{self, Notation, drawable, drawable_estimate};
-use crate::parts::panels::{self, DrawnPlot, each_panel, panel_shrinkage, say_no_data};
+use crate::parts::panels::{self, DrawnPlot, each_panel, say_no_data};
+use crate::parts::room::Room;
 use crate::parts::scale::{Scale, Tick};
 use crate::parts::slots::{SlotAxis, centre};
 
@@ -37,21 +38,24 @@ impl SeriesFrame {
         scale: Scale,
         least_height: f64,
         room_for_bars: bool,
+        room: Room,
     ) -> Self {
-        let shrinkage = panel_shrinkage(panels.len());
+        let shrinkage = room.shrinkage(panels.len());
         let height = (SIZE.1 * shrinkage.max(0.45)).max(least_height).round();
         let mut frame = Self {
-            area: panels::area((SIZE.0 * shrinkage).round(), height),
+            area: panels::area(room.across(SIZE.0, panels.len()), height),
             stops: Vec::new(),
             pitch: 0.0,
-            is_numeric: matches!(x, AxisValues::Numbers(_)),
+            is_numeric: matches!(x, AxisValues::Numbers(..)),
             scale: scale.rounded(steps_up(height)),
             x_labels: Drawing::default(),
         };
         match x {
-            AxisValues::Numbers(numbers) => frame.place_numbers(numbers, room_for_bars),
+            AxisValues::Numbers(numbers, unit) => {
+                frame.place_numbers(numbers, *unit, room_for_bars)
+            }
             AxisValues::Categories(_) => {
-                frame.place_categories(&SlotAxis::of(x), most_series(panels))
+                frame.place_categories(&SlotAxis::of(x, room), most_series(panels), room)
             }
         }
         frame
@@ -107,27 +111,27 @@ impl SeriesFrame {
             drawing.place(plotted, (0.0, 0.0));
             drawing
         });
-        DrawnPlot { panels, area: self.area, ..DrawnPlot::default() }
+        DrawnPlot { panels, area: self.area, y_rises: true, ..DrawnPlot::default() }
     }
 
-    fn place_categories(&mut self, slots: &SlotAxis, series: usize) {
+    fn place_categories(&mut self, slots: &SlotAxis, series: usize, room: Room) {
         let count = slots.count().max(1) as f64;
         let side_by_side = (series as f64 * 9.0 + 14.0).min(2.0 * self.area.width() / count);
-        let wanted = (self.area.width() / count).max(side_by_side).ceil();
-        self.pitch = slots.column_width(wanted, wanted * 1.4);
+        let wanted = (self.area.width() / count).max(side_by_side).floor().max(1.0);
+        self.pitch = slots.column_width(wanted, wanted * room.stretch());
         self.area.right = self.pitch * count;
         self.stops = (0..slots.count()).map(|index| (index, centre(index, self.pitch))).collect();
         self.x_labels = slots.below(self.pitch);
     }
 
-    fn place_numbers(&mut self, numbers: &[f64], room_for_bars: bool) {
+    fn place_numbers(&mut self, numbers: &[f64], unit: Unit, room_for_bars: bool) {
         let indexed = numbers.iter().enumerate();
         let mut sorted: Vec<_> =
             indexed.filter_map(|(i, &number)| Some((i, drawable(number)?))).collect();
         sorted.sort_by(|a, b| a.1.total_cmp(&b.1));
         let mut values: Vec<_> = sorted.iter().map(|&(_, value)| value).collect();
         values.dedup();
-        let scale = Scale::covering(&values, Notation::plain(Unit::Number));
+        let scale = Scale::covering(&values, Notation::plain(unit));
         let fraction = |value| if values.len() == 1 { 0.5 } else { scale.fraction(value) };
         let gaps = values.windows(2).map(|pair| fraction(pair[1]) - fraction(pair[0]));
         let least_gap = gaps.fold(1.0, f64::min);
@@ -141,7 +145,9 @@ impl SeriesFrame {
 
         let own_tick = |(&value, label)| Tick { fraction: fraction(value), label };
         let ticks = (values.len() <= MOST_OWN_TICKS)
-            .then(|| values.iter().zip(number::labels(&values)).map(own_tick).collect::<Vec<_>>())
+            .then(|| {
+                values.iter().zip(number::labels(&values, unit)).map(own_tick).collect::<Vec<_>>()
+            })
             .filter(|ticks| have_room(ticks, span))
             .unwrap_or_else(|| ticks_across(scale, span));
         self.x_labels.place(axis::below(&ticks, span), (inset, 0.0));

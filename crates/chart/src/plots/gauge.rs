@@ -11,13 +11,14 @@ use crate::model::{Gauge, Panel};
 use crate::parts::legend::{Legend, colour_key, key};
 use crate::parts::number::{Notation, drawable, drawable_estimate, extent};
 use crate::parts::panels::DrawnPlot;
+use crate::parts::room::Room;
 use crate::parts::scale::Scale;
 use crate::parts::slots::SlotAxis;
 
 const WIDTH: f64 = 480.0;
 const DOT_RADIUS: f64 = 5.0;
 
-pub fn draw(plot: &Gauge) -> DrawnPlot {
+pub fn draw(plot: &Gauge, room: Room) -> DrawnPlot {
     let points: Vec<_> = plot.rows.iter().map(|&(_, point)| drawable_estimate(point)).collect();
     let estimates: Vec<_> = points.iter().flatten().filter_map(|point| point.value).collect();
     let bounds: Vec<_> =
@@ -29,12 +30,11 @@ pub fn draw(plot: &Gauge) -> DrawnPlot {
     if extent(values.iter().copied()).is_some_and(|(low, _)| low > 0.0) {
         values.push(0.0);
     }
-    let labels = SlotAxis::named(plot.rows.iter().map(|(label, _)| label));
-    let frame = RowFrame::new(labels, Scale::covering(&values, notation), WIDTH, 30.0);
+    let labels = SlotAxis::of_rows(plot.rows.iter().map(|(label, _)| label), room);
+    let frame = RowFrame::new(labels, Scale::covering(&values, notation), WIDTH, 30.0, room);
     let (area, x) = (frame.area, |value| frame.x(value));
 
     let mut drawing = frame.grid();
-    drawing.place(frame.labels(), (-DOT_RADIUS, 0.0));
     let mut keys = Vec::new();
     let band = plot.aim.filter(|(low, high)| low < high);
     if let Some((low, high)) = band {
@@ -54,7 +54,7 @@ pub fn draw(plot: &Gauge) -> DrawnPlot {
         let y = frame.y(row);
         let Estimate { value, interval, .. } = point.unwrap_or_default();
         let written = value.map_or("no value".to_owned(), |value| format.write(value));
-        drawing.text(written, (WIDTH + 14.0, y), Align::Start, LABEL);
+        drawing.text(written, (area.right + 14.0, y), Align::Start, LABEL);
         let Some(value) = value else { continue };
         if let Some((low, high)) = interval {
             drawing.line(vec![(x(low), y), (x(high), y)], 1.5, INK);
@@ -65,6 +65,7 @@ pub fn draw(plot: &Gauge) -> DrawnPlot {
         drawing.disc((x(value), y), DOT_RADIUS, if is_outside { RED } else { BLUE });
         drawing.targets.push(frame.target(row));
     }
+    frame.add_labels(&mut drawing, -DOT_RADIUS);
     let (x_name, legend) = (plot.measure.name.clone(), Legend::untitled(keys));
-    DrawnPlot { panels: Panel::lone(drawing), area, x_name, y_name: String::new(), legend }
+    DrawnPlot { panels: Panel::lone(drawing), area, x_name, legend, ..DrawnPlot::default() }
 }

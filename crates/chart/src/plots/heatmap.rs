@@ -1,5 +1,7 @@
 //! Heatmaps.
 
+use oddsmith_model::Unit;
+
 use super::cells::{CellLayout, strike_out};
 use crate::canvas::colour;
 use crate::canvas::drawing::Align;
@@ -8,12 +10,13 @@ use crate::canvas::text::{LABEL, SMALL, Style};
 use crate::model::{Colouring, Heatmap};
 use crate::parts::axis::steps_across;
 use crate::parts::legend::{Legend, colour_bar};
-use crate::parts::number::{Notation, drawable};
-use crate::parts::panels::{DrawnPlot, panel_shrinkage};
+use crate::parts::number::{Notation, NumberFormat, drawable};
+use crate::parts::panels::DrawnPlot;
+use crate::parts::room::Room;
 use crate::parts::scale::Scale;
 use crate::parts::slots::SlotAxis;
 
-const COLOUR_BAR_WIDTH: f64 = 330.0;
+const COLOUR_BAR_WIDTH: f64 = 280.0;
 /// The size that a lone panel aims for.
 const SIZE: (f64, f64) = (700.0, 460.0);
 /// A panel may grow to this many times that size, if its values then fit in their cells.
@@ -21,7 +24,7 @@ const MOST_GROWTH: f64 = 2.2;
 const TEXT_PADDING: f64 = 8.0;
 const MARGIN_GAP: f64 = 7.0;
 
-pub fn draw(plot: &Heatmap) -> DrawnPlot {
+pub fn draw(plot: &Heatmap, room: Room) -> DrawnPlot {
     let cells = plot.panels.iter().flat_map(|panel| &panel.data).flatten();
     let values: Vec<_> = cells.filter_map(|cell| drawable((*cell)?)).collect();
     let notation =
@@ -34,11 +37,9 @@ pub fn draw(plot: &Heatmap) -> DrawnPlot {
         covered = vec![middle - reach, middle + reach];
     }
     let scale = Scale::covering(&covered, notation).rounded(steps_across(COLOUR_BAR_WIDTH));
-    let format = notation.fitted_to(&values);
     let colour_at =
         if plot.colouring == Colouring::Rising { colour::sequential } else { colour::diverging };
-    let texts: Vec<_> = values.iter().map(|&value| format.write(value)).collect();
-    let (layout, style) = size_cells(plot, &texts);
+    let (layout, lettering) = size_cells(plot, &values, notation, room);
     // Small cells overlap instead of leaving gaps, so that no seams show when the SVG is scaled.
     let bleed = if layout.cell_width.min(layout.cell_height) < 12.0 { 0.25 } else { -0.5 };
 
@@ -60,9 +61,9 @@ pub fn draw(plot: &Heatmap) -> DrawnPlot {
         drawing.targets.push((cell, address));
         let fill = colour_at(scale.fraction(value));
         drawing.rect(cell.grown(bleed, bleed), fill);
-        if let Some(style) = style {
-            let style = style.coloured(fill.legible_ink());
-            drawing.text(format.write(value), cell.centre(), Align::Middle, style);
+        if let Some(lettering) = lettering {
+            let style = lettering.style.coloured(fill.legible_ink());
+            drawing.text(lettering.write(value), cell.centre(), Align::Middle, style);
         }
     });
     let key = (!values.is_empty()).then(|| colour_bar(scale, COLOUR_BAR_WIDTH, colour_at));
@@ -70,23 +71,58 @@ pub fn draw(plot: &Heatmap) -> DrawnPlot {
     DrawnPlot { x_name: plot.x.name.clone(), y_name: plot.y.name.clone(), legend, ..drawn }
 }
 
-/// The layout, and the style in which all the values fit their cells, if there is one.
-fn size_cells(plot: &Heatmap, texts: &[String]) -> (CellLayout, Option<Style>) {
-    let (columns, rows) = (SlotAxis::of(&plot.x.values), SlotAxis::of(&plot.y.values));
-    let shrinkage = panel_shrinkage(plot.panels.len());
-    let share = |length: f64, slots: &SlotAxis| length * shrinkage / slots.count().max(1) as f64;
-    let (width, height) = (share(SIZE.0, &columns), share(SIZE.1, &rows));
-    let needs = |style: Style| (style.widest(texts) + TEXT_PADDING, style.line_height() + 4.0);
-    let fits = |&(style, growth): &(Style, f64)| {
-        let (least_width, least_height) = needs(style);
-        least_width <= width * growth && least_height <= height * growth
+/// How the values are written in their cells.
+#[derive(Clone, Copy)]
+struct Lettering {
+    style: Style,
+    format: NumberFormat,
+    /// Without the unit, which the colour bar shows.
+    is_bare: bool,
+}
+
+impl Lettering {
+    fn write(self, value: f64) -> String {
+        let text = self.format.write(value);
+        if self.is_bare { text.trim_end_matches(['%', 'p', ' ']).to_owned() } else { text }
+    }
+
+    /// The size of a cell that holds any of the values.
+    fn needs(self, values: &[f64]) -> (f64, f64) {
+        let widest = self.style.widest(values.iter().map(|value| self.write(*value)));
+        let padding = if self.is_bare { TEXT_PADDING / 2.0 } else { TEXT_PADDING };
+        (widest + padding, self.style.line_height() + 4.0)
+    }
+}
+
+/// The layout, and the fullest lettering in which all the values fit their cells, if there is one.
+fn size_cells(
+    plot: &Heatmap,
+    values: &[f64],
+    notation: Notation,
+    room: Room,
+) -> (CellLayout, Option<Lettering>) {
+    let (columns, rows) = (SlotAxis::of(&plot.x.values, room), SlotAxis::of(&plot.y.values, room));
+    let width = room.across(SIZE.0, plot.panels.len()) / columns.count().max(1) as f64;
+    let height = SIZE.1 * room.shrinkage(plot.panels.len()) / rows.count().max(1) as f64;
+    let full = |style| Lettering { style, format: notation.fitted_to(values), is_bare: false };
+    let in_whole_per_cent =
+        notation.unit == Unit::Chance && values.iter().any(|it| it.abs() >= 0.2);
+    let format = if in_whole_per_cent { notation.to_place(0) } else { notation.fitted_to(values) };
+    let brief = Lettering { style: SMALL, format, is_bare: true };
+    // On a page the width is given, so cells grow only if no lettering fits otherwise.
+    let choices: &[(Lettering, f64)] = match room.is_firm {
+        true => &[(full(LABEL), 1.0), (full(SMALL), 1.0), (brief, MOST_GROWTH)],
+        false => &[(full(LABEL), 1.3), (full(SMALL), MOST_GROWTH)],
     };
-    let choices = [(LABEL, 1.3), (SMALL, MOST_GROWTH)];
-    let style = choices.into_iter().find(fits).map(|(style, _)| style);
-    let (least_width, least_height) = style.map_or((1.0, 1.0), needs);
-    let wanted_width = width.min(88.0).max(least_width).ceil();
-    let cell_width = columns.column_width(wanted_width, (width * 1.5).min(150.0));
+    let fits = |(lettering, growth): &&(Lettering, f64)| {
+        let (least_width, least_height) = lettering.needs(values);
+        least_width <= width * growth && least_height <= height * MOST_GROWTH
+    };
+    let lettering = choices.iter().find(fits).map(|(lettering, _)| *lettering);
+    let (least_width, least_height) = lettering.map_or((1.0, 1.0), |it| it.needs(values));
+    let wanted_width = width.min(88.0).floor().max(least_width.ceil());
+    let cell_width = columns.column_width(wanted_width, (width * room.stretch()).min(150.0));
     let cell_height = rows.row_height(height.min(48.0).max(least_height).ceil());
     let x_labels = columns.below(cell_width);
-    (CellLayout { columns: columns.count(), x_labels, rows, cell_width, cell_height }, style)
+    (CellLayout { columns: columns.count(), x_labels, rows, cell_width, cell_height }, lettering)
 }

@@ -12,9 +12,10 @@ use crate::model::{AxisValues, Lines, Series};
 use crate::parts::legend::{colour_key, key};
 use crate::parts::number::{Notation, drawable_estimate, extent};
 use crate::parts::panels::DrawnPlot;
+use crate::parts::room::Room;
 use crate::parts::scale::Scale;
 
-pub fn draw(plot: &Lines) -> DrawnPlot {
+pub fn draw(plot: &Lines, room: Room) -> DrawnPlot {
     let panels = &plot.panels;
     let values = panels.iter().flat_map(|panel| &panel.data).flat_map(|series| &series.values);
     let points: Vec<_> = values.filter_map(|point| drawable_estimate((*point)?)).collect();
@@ -22,10 +23,12 @@ pub fn draw(plot: &Lines) -> DrawnPlot {
     // Shades of one scale are too alike to be looked up in the legend alone.
     let names_at_ends = !colour::are_distinct(pens.count())
         && panels.len() == 1
-        && matches!(plot.x.values, AxisValues::Numbers(_));
+        && !room.is_narrow()
+        && matches!(plot.x.values, AxisValues::Numbers(..));
     let names = if names_at_ends { pens.count() } else { 0 };
     let least_height = names as f64 * (SMALL.line_height() + 2.0);
-    let frame = SeriesFrame::new(&plot.x.values, panels, scale(plot, &points), least_height, false);
+    let frame =
+        SeriesFrame::new(&plot.x.values, panels, scale(plot, &points), least_height, false, room);
 
     let mut legend =
         pens.legend(&plot.legend_title, |pen| pen.sample(frame.is_numeric, frame.has_markers()));
@@ -84,13 +87,14 @@ fn name_ends(drawing: &mut Drawing, frame: &SeriesFrame, all: &[Series], pens: &
     ends.sort_by(|a, b| a.0.total_cmp(&b.0));
     let (line, right) = (SMALL.line_height(), frame.area.right);
     let mut above = f64::NEG_INFINITY;
-    for (index, &(end, name)) in ends.iter().enumerate() {
+    let labels = SMALL.wrap_apart(&Vec::from_iter(ends.iter().map(|end| end.1)), 170.0, 1);
+    for (index, (&(end, name), label)) in ends.iter().zip(labels).enumerate() {
         let lowest = frame.area.bottom - (ends.len() - 1 - index) as f64 * line;
         let y = end.max(above + line).min(lowest);
         let leader =
             vec![(right - 6.0, end), (right + 2.0, end), (right + 26.0, y), (right + 30.0, y)];
         drawing.line(leader, 0.75, pens.of(name).colour);
-        let label = Drawing::paragraph(SMALL.wrap(name, 170.0, 1), Align::Start, SMALL);
+        let label = Drawing::paragraph(label, Align::Start, SMALL);
         drawing.place(label, (right + 34.0, y));
         above = y;
     }

@@ -20,16 +20,17 @@ mod tornado;
 
 use super::model::Plot;
 use super::parts::panels::DrawnPlot;
+use super::parts::room::Room;
 
-pub fn draw(plot: &Plot) -> DrawnPlot {
+pub fn draw(plot: &Plot, room: Room) -> DrawnPlot {
     match plot {
-        Plot::Heatmap(plot) => heatmap::draw(plot),
-        Plot::Lines(plot) => lines::draw(plot),
-        Plot::StackedBars(plot) => stacked::draw(plot),
-        Plot::Distribution(plot) => distribution::draw(plot),
-        Plot::Tornado(plot) => tornado::draw(plot),
-        Plot::Difference(plot) => difference::draw(plot),
-        Plot::Pairs(plot) => pairs::draw(plot),
-        Plot::Gauge(plot) => gauge::draw(plot),
+        Plot::Heatmap(plot) => heatmap::draw(plot, room),
+        Plot::Lines(plot) => lines::draw(plot, room),
+        Plot::StackedBars(plot) => stacked::draw(plot, room),
+        Plot::Distribution(plot) => distribution::draw(plot, room),
+        Plot::Tornado(plot) => tornado::draw(plot, room),
+        Plot::Difference(plot) => difference::draw(plot, room),
+        Plot::Pairs(plot) => pairs::draw(plot, room),
+        Plot::Gauge(plot) => gauge::draw(plot, room),
     }
 }

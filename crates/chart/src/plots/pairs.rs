@@ -1,15 +1,16 @@
 //! Two bars on each row, such as before and after.
 
 use super::rows::{self, Bar, Lanes};
-use crate::canvas::colour::{BLUE, PAPER, RULE};
+use crate::canvas::colour::{BLUE, MUTED};
 use crate::model::PairedBars;
-use crate::parts::legend::{Legend, colour_key};
+use crate::parts::legend::{Legend, keys, square};
 use crate::parts::number::{Notation, drawable_estimate};
 use crate::parts::panels::DrawnPlot;
+use crate::parts::room::Room;
 use crate::parts::slots::SlotAxis;
 
-pub fn draw(plot: &PairedBars) -> DrawnPlot {
-    let colours = [RULE.towards(PAPER, 0.3), BLUE];
+pub fn draw(plot: &PairedBars, room: Room) -> DrawnPlot {
+    let colours = [MUTED, BLUE];
     let values: Vec<_> =
         plot.rows.iter().flat_map(|(_, pair)| pair).filter_map(|it| it.value).collect();
     let notation = Notation::plain(plot.measure.unit);
@@ -23,7 +24,7 @@ pub fn draw(plot: &PairedBars) -> DrawnPlot {
         .rows
         .iter()
         .map(|(_, pair)| pair.iter().copied().zip(colours).filter_map(bar).collect());
-    let labels = SlotAxis::named(plot.rows.iter().map(|(label, _)| label));
+    let labels = SlotAxis::of_rows(plot.rows.iter().map(|(label, _)| label), room);
     let drawn = rows::bars(
         labels,
         &Vec::from_iter(bars),
@@ -31,11 +32,8 @@ pub fn draw(plot: &PairedBars) -> DrawnPlot {
         Some(plot.baseline),
         None,
         notation,
+        room,
     );
-    let keys = colours.into_iter().zip(&plot.names).map(|(colour, name)| colour_key(colour, name));
-    DrawnPlot {
-        x_name: plot.measure.name.clone(),
-        legend: Legend::untitled(keys.collect()),
-        ..drawn
-    }
+    let keys = keys(colours.map(square), &plot.names);
+    DrawnPlot { x_name: plot.measure.name.clone(), legend: Legend::untitled(keys), ..drawn }
 }

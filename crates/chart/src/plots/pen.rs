@@ -4,7 +4,7 @@ use crate::canvas::colour::{self, Colour};
 use crate::canvas::drawing::Drawing;
 use crate::canvas::geometry::Xy;
 use crate::model::{Panel, Series};
-use crate::parts::legend::{Legend, key};
+use crate::parts::legend::{Legend, keys};
 
 /// The corners of each marker, sized to match a disc of radius 1. The empty list is the disc.
 const SHAPES: [&[Xy]; 5] = [
@@ -78,8 +78,8 @@ impl<'a> Pens<'a> {
     }
 
     pub fn legend(&self, title: &str, sample: impl Fn(Pen) -> Drawing) -> Legend {
-        let named = self.names.iter().filter(|name| !name.is_empty());
-        let keys: Vec<_> = named.map(|name| key(sample(self.of(name)), name)).collect();
+        let named: Vec<_> = self.names.iter().filter(|name| !name.is_empty()).collect();
+        let keys = keys(named.iter().map(|name| sample(self.of(name))), &named);
         let title = if keys.is_empty() { "" } else { title };
         Legend { title: title.to_owned(), keys }
     }

@@ -8,6 +8,7 @@ use crate::model::{Address, Panel};
 use crate::parts::axis::{grid_across, steps_across};
 use crate::parts::number::Notation;
 use crate::parts::panels::{self, DrawnPlot, say_no_data};
+use crate::parts::room::Room;
 use crate::parts::scale::Scale;
 use crate::parts::slots::{SlotAxis, centre};
 
@@ -21,6 +22,8 @@ pub struct RowFrame {
     labels: SlotAxis,
     scale: Scale,
     pitch: f64,
+    /// The part of each row's pitch that its label takes, if that stands above it.
+    headroom: f64,
 }
 
 /// Its values are drawable.
@@ -54,14 +57,15 @@ pub fn bars(
     baseline: Option<f64>,
     caption: Option<String>,
     notation: Notation,
+    room: Room,
 ) -> DrawnPlot {
     let values: Vec<_> = rows.iter().flatten().flat_map(Bar::reach).chain(baseline).collect();
     let paired = rows.iter().any(|bars| bars.len() > 1);
     let least_pitch = if paired { 2.0 * LANE + 10.0 } else { THICKNESS + 10.0 };
-    let frame = RowFrame::new(labels, Scale::covering(&values, notation), 560.0, least_pitch);
+    let frame = RowFrame::new(labels, Scale::covering(&values, notation), 560.0, least_pitch, room);
     let (mut drawing, mut plotted) = (frame.grid(), Drawing::default());
     // Without lines between rows, it is unclear which bars make a pair.
-    if paired {
+    if paired || room.is_narrow() {
         for y in (0..=rows.len()).map(|row| row as f64 * frame.pitch) {
             drawing.rule((0.0, y), (frame.area.right, y), GRID);
         }
@@ -80,17 +84,23 @@ pub fn bars(
         say_no_data(&mut plotted, frame.area);
     }
     // Notes may stick out of the plotting area, and the labels make way for them.
-    let labels_end = (plotted.bounds().left - 4.0).min(0.0);
+    let left = plotted.bounds().left - 4.0;
     drawing.place(plotted, (0.0, 0.0));
-    drawing.place(frame.labels(), (labels_end, 0.0));
+    frame.add_labels(&mut drawing, left.min(0.0));
     DrawnPlot { panels: Panel::lone(drawing), area: frame.area, ..DrawnPlot::default() }
 }
 
 impl RowFrame {
-    pub fn new(labels: SlotAxis, scale: Scale, width: f64, least_pitch: f64) -> Self {
-        let pitch = labels.row_height(least_pitch);
-        let area = panels::area(width, pitch * labels.count() as f64);
-        Self { area, labels, scale: scale.rounded(steps_across(width)), pitch }
+    pub fn new(labels: SlotAxis, scale: Scale, width: f64, least_pitch: f64, room: Room) -> Self {
+        let (pitch, headroom) = if room.is_narrow() {
+            let lines = labels.row_lines().iter().map(Vec::len).max().unwrap_or(0);
+            let headroom = lines as f64 * LABEL.line_height() + 12.0;
+            (least_pitch + headroom, headroom)
+        } else {
+            (labels.row_height(least_pitch), 0.0)
+        };
+        let area = panels::area(room.across(width, 1), pitch * labels.count() as f64);
+        Self { area, labels, scale: scale.rounded(steps_across(area.width())), pitch, headroom }
     }
 
     pub fn x(&self, value: f64) -> f64 {
@@ -98,20 +108,30 @@ impl RowFrame {
     }
 
     pub fn y(&self, row: usize) -> f64 {
-        centre(row, self.pitch)
+        centre(row, self.pitch) + self.headroom / 2.0
     }
 
     pub fn grid(&self) -> Drawing {
         grid_across(self.scale, self.area.right, self.area.bottom)
     }
 
-    pub fn labels(&self) -> Drawing {
-        self.labels.beside(self.pitch)
+    /// Beside the rows, ending at `left`, or else above them.
+    pub fn add_labels(&self, drawing: &mut Drawing, left: f64) {
+        if self.headroom == 0.0 {
+            return drawing.place(self.labels.beside(self.pitch), (left, 0.0));
+        }
+        let left = drawing.bounds().left + 2.0;
+        for (row, lines) in self.labels.row_lines().into_iter().enumerate() {
+            let label = on_patch(lines, Align::Start);
+            let y = row as f64 * self.pitch + self.headroom + 2.0 - label.bounds().bottom;
+            drawing.place(label, (left, y));
+        }
     }
 
     /// A pointer finds a row's value anywhere along it.
     pub fn target(&self, row: usize) -> (Rect, Address) {
-        let band = Rect::around((self.area.centre().0, self.y(row)), self.area.right, self.pitch);
+        let middle = (self.area.centre().0, centre(row, self.pitch));
+        let band = Rect::around(middle, self.area.right, self.pitch);
         (band, Address { row, ..Address::default() })
     }
 
@@ -145,7 +165,7 @@ impl RowFrame {
             } else {
                 (high + NOTE_GAP, Align::Start)
             };
-            drawing.place(note(&bar.note, align), (x, y));
+            drawing.place(on_patch(vec![bar.note.clone()], align), (x, y));
         }
         drawing
     }
@@ -161,9 +181,9 @@ fn notes_leftwards(bars: &[Bar], baseline: f64) -> [bool; 2] {
     }
 }
 
-/// Text on a white patch, which keeps grid lines out of it.
-fn note(text: &str, align: Align) -> Drawing {
-    let text = Drawing::paragraph(vec![text.to_owned()], align, LABEL);
+/// Text on a patch of paper, which keeps grid lines out of it.
+fn on_patch(lines: Vec<String>, align: Align) -> Drawing {
+    let text = Drawing::paragraph(lines, align, LABEL);
     let mut drawing = Drawing::default();
     drawing.rect(text.bounds().grown(2.0, -1.0), PAPER);
     drawing.place(text, (0.0, 0.0));

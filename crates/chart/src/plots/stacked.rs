@@ -9,32 +9,32 @@ use crate::canvas::geometry::Rect;
 use crate::canvas::text::{LABEL, SMALL, Style, TICK};
 use crate::model::{Address, Axis, Outcomes, Shares, StackedBars};
 use crate::parts::axis;
-use crate::parts::legend::{Legend, colour_key};
+use crate::parts::legend::{Legend, keys, square};
 use crate::parts::number::{Notation, drawable};
-use crate::parts::panels::{DrawnPlot, panel_shrinkage};
+use crate::parts::panels::DrawnPlot;
+use crate::parts::room::Room;
 use crate::parts::scale::Scale;
 use crate::parts::slots::SlotAxis;
 
 const CHANCE: Notation = Notation::plain(Unit::Chance);
 
-pub fn draw(plot: &StackedBars) -> DrawnPlot {
-    let (rows, fills) = (SlotAxis::of(&plot.y.values), fills(&plot.outcomes));
-    let keys = fills.iter().zip(&plot.outcomes.labels);
-    let mut keys: Vec<_> = keys.map(|(fill, label)| colour_key(*fill, label)).collect();
+pub fn draw(plot: &StackedBars, room: Room) -> DrawnPlot {
+    let (rows, fills) = (SlotAxis::of(&plot.y.values, room), fills(&plot.outcomes));
+    let mut keys = keys(fills.iter().copied().map(square), &plot.outcomes.labels);
     let drawn = match &plot.x {
-        None => in_list(plot, rows, fills),
+        None => in_list(plot, rows, fills, room),
         Some(x) => {
             keys.push(Drawing::paragraph(vec!["Figures are per cent".into()], Align::Start, TICK));
-            in_grid(plot, x, rows, fills)
+            in_grid(plot, x, rows, fills, room)
         }
     };
     let legend = Legend { title: plot.outcomes.name.clone(), keys };
     DrawnPlot { y_name: plot.y.name.clone(), legend, ..drawn }
 }
 
-fn in_list(plot: &StackedBars, rows: SlotAxis, fills: Vec<Colour>) -> DrawnPlot {
-    let shrinkage = panel_shrinkage(plot.panels.len());
-    let width = (680.0 * shrinkage).round();
+fn in_list(plot: &StackedBars, rows: SlotAxis, fills: Vec<Colour>, room: Room) -> DrawnPlot {
+    let shrinkage = room.shrinkage(plot.panels.len());
+    let width = room.across(680.0, plot.panels.len());
     let pitch =
         rows.row_height((480.0 * shrinkage / rows.count() as f64).clamp(22.0, 44.0).round());
     let thickness = 2.0 * (pitch * 0.39).min(17.0).round();
@@ -52,11 +52,17 @@ fn in_list(plot: &StackedBars, rows: SlotAxis, fills: Vec<Colour>) -> DrawnPlot 
     DrawnPlot { x_name: "Chance".to_owned(), ..drawn }
 }
 
-fn in_grid(plot: &StackedBars, x: &Axis, rows: SlotAxis, fills: Vec<Colour>) -> DrawnPlot {
-    let columns = SlotAxis::of(&x.values);
-    let room = 1050.0 * panel_shrinkage(plot.panels.len());
-    let wanted_width = (room / columns.count() as f64).clamp(44.0, 190.0).round();
-    let cell_width = columns.column_width(wanted_width, wanted_width * 1.4);
+fn in_grid(
+    plot: &StackedBars,
+    x: &Axis,
+    rows: SlotAxis,
+    fills: Vec<Colour>,
+    room: Room,
+) -> DrawnPlot {
+    let columns = SlotAxis::of(&x.values, room);
+    let width = room.across(1050.0, plot.panels.len());
+    let wanted_width = (width / columns.count() as f64).clamp(44.0, 190.0).floor();
+    let cell_width = columns.column_width(wanted_width, wanted_width * room.stretch());
     let cell_height = rows.row_height((wanted_width / 3.0).clamp(24.0, 38.0).round());
     let x_labels = columns.below(cell_width);
     let layout = CellLayout { columns: columns.count(), x_labels, rows, cell_width, cell_height };

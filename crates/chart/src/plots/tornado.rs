@@ -7,22 +7,26 @@ use crate::model::{Swing, SwingEnd, Tornado};
 use crate::parts::legend::{Legend, colour_key};
 use crate::parts::number::{Notation, NumberFormat, drawable};
 use crate::parts::panels::DrawnPlot;
+use crate::parts::room::Room;
 use crate::parts::slots::SlotAxis;
 
-const CAPTION_WIDTH: f64 = 140.0;
+/// A longer setting belongs in the row's label.
+const CAPTION_WIDTH: f64 = 60.0;
 
-pub fn draw(plot: &Tornado) -> DrawnPlot {
+pub fn draw(plot: &Tornado, room: Room) -> DrawnPlot {
     let mut values = vec![plot.baseline];
-    values.extend(plot.rows.iter().flat_map(ends).map(|(end, _)| end.value));
+    values.extend(plot.rows.iter().flat_map(ends).filter_map(|(end, _)| end.value.best()));
     let notation = Notation::plain(plot.measure.unit);
     let format = notation.fitted_to(&values);
     let baseline = drawable(plot.baseline);
     let caption = baseline.map(|value| format!("Baseline {}", format.write(value)));
-    let labels = SlotAxis::named(plot.rows.iter().map(|row| &row.label));
+    let labels = SlotAxis::of_rows(plot.rows.iter().map(|row| &row.label), room);
     let pair = |swing| ends(swing).filter_map(|(end, colour)| bar(end, colour, format)).collect();
     let bars: Vec<_> = plot.rows.iter().map(pair).collect();
-    let drawn = rows::bars(labels, &bars, Lanes::IfOnOneSide, baseline, caption, notation);
-    let keys = vec![colour_key(RED, "Lower setting"), colour_key(BLUE, "Higher setting")];
+    let drawn = rows::bars(labels, &bars, Lanes::IfOnOneSide, baseline, caption, notation, room);
+    let has_lower = plot.rows.iter().any(|row| row.low.is_some());
+    let keys = [colour_key(RED, "Lower setting"), colour_key(BLUE, "Higher or other setting")];
+    let keys = keys.into_iter().filter(|_| has_lower).collect();
     DrawnPlot { x_name: plot.measure.name.clone(), legend: Legend::untitled(keys), ..drawn }
 }
 
@@ -32,7 +36,7 @@ fn ends(swing: &Swing) -> impl Iterator<Item = (&SwingEnd, Colour)> {
 }
 
 fn bar(end: &SwingEnd, colour: Colour, format: NumberFormat) -> Option<Bar> {
-    let value = drawable(end.value)?;
+    let value = drawable(end.value.best()?)?;
     let mut note = LABEL.wrap(&end.caption, CAPTION_WIDTH, 1);
     note.push(format.write(value));
     Some(Bar { value, interval: None, colour, note: note.join(" → ") })

@@ -21,7 +21,7 @@ struct Pixels {
 
 impl Pixels {
     fn of(chart: &Chart) -> Self {
-        let (picture, (_, file)) = (chart.lay_out().unwrap(), chart.svg_and_png().unwrap());
+        let (picture, file) = (chart.lay_out().unwrap(), chart.files().unwrap().png);
         let mut reader = png::Decoder::new(Cursor::new(file)).read_info().unwrap();
         let mut rgb = vec![0; reader.output_buffer_size().unwrap()];
         let info = reader.next_frame(&mut rgb).unwrap();
@@ -77,7 +77,7 @@ fn a_hinted_svg_tells_its_width_and_whether_it_has_hints() {
     let sample = ordinary();
     let chart = sample.chart(sample.heatmap(false));
     for (most_hints, hint, written) in [(32, Some("a"), 32), (31, Some("a"), 0), (32, None, 0)] {
-        let hinted = chart.svg_with_hints(most_hints, &|_| hint.map(str::to_owned)).unwrap();
+        let hinted = chart.plot_for_page(900.0, most_hints, &|_| hint.map(str::to_owned)).unwrap();
         assert_eq!(hinted.svg.matches("data-hint").count(), written);
         assert_eq!(hinted.has_hints, written > 0);
         assert!(hinted.svg.contains(&format!("/svg\" width=\"{}\"", hinted.width)));

@@ -18,12 +18,18 @@ fn overlap(a: Rect, b: Rect) -> bool {
 #[test]
 fn nothing_is_clipped_and_no_text_overlaps_in_any_hard_case() {
     for (case, sample) in hard_cases() {
-        for (kind, chart) in sample.every_kind() {
-            let picture = chart.lay_out().unwrap_or_else(|error| panic!("{case} {kind}: {error}"));
+        let layouts = sample.every_kind().into_iter().flat_map(|(kind, chart)| {
+            let all = [chart.lay_out(), chart.lay_out_within(1160.0), chart.lay_out_within(340.0)];
+            all.into_iter()
+                .zip(["file", "wide", "narrow"])
+                .map(move |(it, room)| (format!("{kind} {room}"), it))
+        });
+        for (kind, picture) in layouts {
+            let picture = picture.unwrap_or_else(|error| panic!("{case} {kind}: {error}"));
             for mark in &picture.drawing.marks {
                 let Rect { left, top, right, bottom } = mark.bounds();
                 let inside =
-                    left > 0.0 && top > 0.0 && right < picture.width && bottom < picture.height;
+                    left >= 0.0 && top >= 0.0 && right <= picture.width && bottom <= picture.height;
                 assert!(inside, "{case} {kind}: {mark:?} is clipped");
             }
             let boxes: Vec<_> =
@@ -122,4 +128,48 @@ fn text_wraps_between_words_and_keeps_its_end_when_cut() {
     let cut = LABEL.wrap("a label far too long for its place = 17", 100.0, 1).concat();
     assert!(cut.starts_with("a label") && cut.contains('…') && cut.ends_with("17"));
     assert!(LABEL.width(&cut) <= 100.0);
+}
+
+#[test]
+fn ordinary_charts_fit_a_phone_with_their_panels_stacked() {
+    for panels in [1, 3] {
+        let sample = Sample { panels, x: numbers("Light horse", 0..6), ..ordinary() };
+        for (kind, chart) in sample.every_kind() {
+            let picture = chart.lay_out_within(340.0).unwrap();
+            assert!(picture.width <= 340.0, "{kind} in {panels} panels: {}", picture.width);
+            assert!(texts(&picture.drawing.marks).all(|text| text.style.size >= 11.0));
+        }
+    }
+}
+
+#[test]
+fn labels_that_differ_in_one_word_stay_distinct_however_little_room_they_have() {
+    let label = |who, what| {
+        format!(
+            "When the river is crossed by {who} in the dark of night, {what} flee from the field"
+        )
+    };
+    let labels = [
+        label("knights", "all"),
+        label("knaves", "all"),
+        label("knaves", "few"),
+        "x".repeat(90) + "a" + &"y".repeat(90),
+        "x".repeat(90) + "b" + &"y".repeat(90),
+    ];
+    for (width, lines) in [(90.0, 1), (170.0, 1), (100.0, 3), (300.0, 6)] {
+        let wrapped = LABEL.wrap_apart(&labels, width, lines);
+        assert_eq!(std::collections::HashSet::<_>::from_iter(&wrapped).len(), 5, "{wrapped:?}");
+        assert!(LABEL.widest(wrapped.concat()) <= width);
+    }
+    assert_eq!(LABEL.wrap_apart(&labels, 300.0, 6)[0].join(" "), labels[0]);
+}
+
+#[test]
+fn a_parameter_in_per_cent_is_labelled_so() {
+    let mut sample = ordinary();
+    sample.x.values =
+        crate::AxisValues::Numbers(vec![0.05, 0.15, 0.35], oddsmith_model::Unit::Chance);
+    for plot in [sample.lines(), sample.heatmap(false)] {
+        assert!(words(&sample.chart(plot)).contains(&"15%".to_owned()));
+    }
 }

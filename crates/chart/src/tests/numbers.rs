@@ -54,5 +54,8 @@ fn a_scale_of_chances_stops_at_100_per_cent() {
 
 #[test]
 fn swept_values_are_labelled_without_rounding_noise() {
-    assert_eq!(labels(&[-1.0, 0.1 + 0.2, 1.0 / 3.0, 20.0]), ["−1", "0.3", "0.3333", "20"]);
+    assert_eq!(
+        labels(&[-1.0, 0.1 + 0.2, 1.0 / 3.0, 20.0], Unit::Number),
+        ["−1", "0.3", "0.3333", "20"]
+    );
 }

@@ -23,7 +23,7 @@ pub struct Sample {
 }
 
 pub fn numbers(name: &str, values: impl IntoIterator<Item = impl Into<f64>>) -> Axis {
-    let values = AxisValues::Numbers(values.into_iter().map(Into::into).collect());
+    let values = AxisValues::Numbers(values.into_iter().map(Into::into).collect(), Unit::Number);
     Axis { name: name.to_owned(), values }
 }
 
@@ -102,7 +102,7 @@ pub fn hard_cases() -> Vec<(&'static str, Sample)> {
 
 fn labels(axis: &Axis) -> Vec<String> {
     match &axis.values {
-        AxisValues::Numbers(numbers) => {
+        AxisValues::Numbers(numbers, _) => {
             numbers.iter().map(|n| format!("{n:.4?}").replace(".0000", "")).collect()
         }
         AxisValues::Categories(labels) => labels.clone(),
@@ -134,6 +134,7 @@ impl Sample {
 
     pub fn chart(&self, plot: Plot) -> Chart {
         Chart {
+            basis: Vec::new(),
             title: self.text.to_owned(),
             subtitle: "Held fixed: terrain = open, general = false".to_owned(),
             footer: vec![
@@ -206,7 +207,7 @@ impl Sample {
     fn tornado(&self) -> Plot {
         let cells = self.cells(0);
         let end = |caption: &str, value: Option<f64>| {
-            Some(SwingEnd { caption: caption.to_owned(), value: value? })
+            Some(SwingEnd { caption: caption.to_owned(), value: Estimate::solved(Some(value?)) })
         };
         let swing = |x, label| Swing {
             label,

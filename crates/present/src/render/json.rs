@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize, Serializer};
 use serde_json::{Map, Value as Json, json};
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::{method, studies};
+use crate::{Voice, method, studies};
 
 /// To be raised if a key is ever removed or changes its meaning.
 const FORMAT_VERSION: u32 = 1;
@@ -24,6 +24,8 @@ struct Answered<'a> {
     oddsmith_version: &'static str,
     /// The request's title, or a fitting one.
     title: &'a str,
+    /// What the sweep shows, in a few sentences. Null if it was not run.
+    answer: Option<String>,
     /// Each table, by the name of its file.
     #[serde(with = "oddsmith_model::entries")]
     #[schemars(with = "std::collections::BTreeMap<String, Rows>")]
@@ -113,7 +115,7 @@ pub fn response(response: &Response) -> String {
         notes.extend(results.notes().iter().chain(&agreement).map(|note| of_note(None, note)));
     }
     for study in &response.studies {
-        let (document, name) = (studies::arrange(study), Some(&study.name));
+        let (document, name) = (studies::arrange(study, Voice::Typed), Some(&study.name));
         let method = method::of_study(study.found.settings, study.found.trials);
         notes.push(remark(name, "method", method));
         notes.extend(document.notes.iter().map(|note| of_note(name, note)));
@@ -130,6 +132,7 @@ pub fn response(response: &Response) -> String {
         format_version: FORMAT_VERSION,
         oddsmith_version: env!("CARGO_PKG_VERSION"),
         title: &response.title,
+        answer: crate::answer(response),
         tables: tables.collect(),
         findings,
         notes,

@@ -6,14 +6,19 @@ use oddsmith_model::words::counted;
 use oddsmith_model::{Estimate, Number, Unit};
 
 use super::context::Context;
-use super::wording::{self, roughly, score, some_names};
+use super::wording::{self, roughly, score};
 use crate::document::{Block, Document, Listing};
+use crate::voice::{Voice, quoted, some_names};
 
 const NAMED: usize = 8;
 const LOPSIDED_NAMED: usize = 4;
 
-pub fn arrange(found: &BalanceAnswer, study: &StudyResults) -> Document<'static> {
-    let context = Context::new(study, &found.design, format!("What should {} be?", found.column));
+pub fn arrange(found: &BalanceAnswer, study: &StudyResults, voice: Voice) -> Document<'static> {
+    let context = Context::new(
+        study,
+        &found.design,
+        format!("What should {} be?", column(found, voice).replace('`', "")),
+    );
     let table = Listing::default().left("choice").right("before").right("after");
     let mut table = table.right("score before").right("score after").left("").left("");
     for price in &found.prices {
@@ -40,7 +45,7 @@ pub fn arrange(found: &BalanceAnswer, study: &StudyResults) -> Document<'static>
         Block::Table(table),
         chart(
             "The values",
-            &found.column,
+            heading(found),
             if found.in_per_cent { Unit::Chance } else { Unit::Number },
             0.0,
             values,
@@ -53,8 +58,17 @@ pub fn arrange(found: &BalanceAnswer, study: &StudyResults) -> Document<'static>
             |it| it.scores,
         ),
     ];
-    let findings = [Some(verdict(found)), Some(changes(found)), at_limits(found), lopsided(found)];
+    let findings =
+        [Some(verdict(found, voice)), Some(changes(found)), at_limits(found), lopsided(found)];
     context.document(study, findings.into_iter().flatten().collect(), blocks)
+}
+
+fn heading(found: &BalanceAnswer) -> &str {
+    found.column.split_once('.').map_or(&*found.column, |(_, heading)| heading)
+}
+
+fn column(found: &BalanceAnswer, voice: Voice) -> String {
+    if voice == Voice::Spoken { quoted(heading(found)) } else { format!("`{}`", found.column) }
 }
 
 /// With its side, if it is on both.
@@ -76,26 +90,30 @@ fn span(found: &BalanceAnswer, when: usize) -> String {
     }
 }
 
-fn verdict(found: &BalanceAnswer) -> String {
+fn verdict(found: &BalanceAnswer, voice: Voice) -> String {
     let [low, high] = [-1.0, 1.0].map(|way| ((0.5 + way * found.within) * 100.0) as f32);
     let (band, column, scores) =
-        (format!("within {low}% to {high}%"), &found.column, span(found, 1));
+        (format!("within {low}% to {high}%"), column(found, voice), span(found, 1));
     let [least, most, step] = [found.range.0, found.range.1, found.step].map(|it| found.spelt(it));
     let tried = match found.step {
-        Number::ONE => format!("whole values of `{column}` from {least} to {most}"),
-        _ => format!("values of `{column}` from {least} to {most} in steps of {step}"),
+        Number::ONE => format!("whole values of {column} from {least} to {most}"),
+        _ => format!("values of {column} from {least} to {most} in steps of {step}"),
     };
     let side = &found.prices[0].side;
     let is_one_sided = side != "both" && found.prices.iter().all(|price| price.side == *side);
-    let band = if is_one_sided { format!("of `{side}` {band}") } else { band };
+    let band = if is_one_sided {
+        format!("of {} {band}", voice.name(&found.design.grid, side))
+    } else {
+        band
+    };
     match found.reach {
         Reach::Met => {
             format!(
-                "Fair values of `{column}` were found. They bring every score {band}: the scores {scores}."
+                "Fair values of {column} were found. They bring every score {band}: the scores {scores}."
             )
         }
         Reach::TooClose => format!(
-            "Too close to call: the dice cannot tell whether the best values of `{column}` bring every score {band}. The scores {scores}."
+            "Too close to call: the dice cannot tell whether the best values of {column} bring every score {band}. The scores {scores}."
         ),
         Reach::Unreachable => format!(
             "No {tried} bring every score {band}: all combinations were ruled out. At best the scores {scores}."

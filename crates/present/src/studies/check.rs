@@ -8,15 +8,16 @@ use super::context::Context;
 use super::plots::against_bounds;
 use super::wording;
 use crate::document::{Block, Document, Section};
+use crate::voice::Voice;
 
 /// So many offending cells of a target are named, and so many of its cells are charted.
 const LISTED: usize = 10;
 
-pub fn arrange(found: &CheckAnswer, study: &StudyResults) -> Document<'static> {
+pub fn arrange(found: &CheckAnswer, study: &StudyResults, voice: Voice) -> Document<'static> {
     let mut section =
         Section { name: study.name.clone(), title: "Balance targets".into(), ..Section::default() };
     let mut notes = study.found.notes.clone();
-    for target in found.targets.iter().map(Ranked::new) {
+    for target in found.targets.iter().map(|target| Ranked::new(target, voice)) {
         let (headline, details) =
             (format!("{}: {}", target.outcome(), target.claim), target.details());
         section.findings.push(format!("{headline}. Found: {}.", details.join("; ")));
@@ -38,19 +39,23 @@ pub fn arrange(found: &CheckAnswer, study: &StudyResults) -> Document<'static> {
 /// One target with its cells, the worst first.
 struct Ranked<'a> {
     design: &'a Design,
+    voice: Voice,
     aim: Aim,
     claim: String,
     cells: Vec<&'a Judgement>,
 }
 
 impl<'a> Ranked<'a> {
-    fn new(&JudgedTarget { ref title, ref design, aim, ref cells }: &'a JudgedTarget) -> Self {
+    fn new(
+        &JudgedTarget { ref title, ref design, aim, ref cells }: &'a JudgedTarget,
+        voice: Voice,
+    ) -> Self {
         let measure = &design.measures[0];
-        let claim = format!("`{}` should be {}", measure.name, wording::aim(measure, aim));
+        let claim = format!("{} should be {}", voice.measure(measure), wording::aim(measure, aim));
         let claim = title.iter().fold(claim, |claim, title| format!("{title} ({claim})"));
         let mut cells: Vec<&Judgement> = cells.iter().collect();
         cells.sort_by(|a, b| b.verdict.cmp(&a.verdict).then(room(aim, a).total_cmp(&room(aim, b))));
-        Self { design, aim, claim, cells }
+        Self { design, voice, aim, claim, cells }
     }
 
     /// `MISSED in 2 of 351 cells`.
@@ -90,7 +95,7 @@ impl<'a> Ranked<'a> {
             (Verdict::Missed, by @ ..1e-3) => format!(", out by {by:.1e}"),
             _ => String::new(),
         };
-        format!("{value} at {}{remark}", wording::cell_name(&cell.settings))
+        format!("{value} {}{remark}", self.voice.cell(&self.design.grid, cell.cell))
     }
 
     fn chart(&self, study: &StudyResults) -> Block<'static> {
@@ -98,7 +103,7 @@ impl<'a> Ranked<'a> {
         let trials = self.cells.iter().map(|cell| u128::from(cell.trials)).sum();
         let shown = self.cells.iter().take(LISTED).map(|cell| (cell.cell, cell.estimate));
         let order = if shown.len() > 1 { "; the worst from the top" } else { "" };
-        let subtitle = wording::with_held(&self.outcome(), grid) + order;
+        let subtitle = wording::with_held(&(self.outcome() + order), grid);
         let context = Context::of_part(study, self.design, self.claim.clone(), trials);
         context.chart(subtitle, against_bounds(measure, self.aim, grid, shown), None)
     }

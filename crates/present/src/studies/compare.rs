@@ -3,25 +3,29 @@
 use oddsmith_chart::{Colouring, Heatmap, Plot, Quantity};
 use oddsmith_model::studies::{CompareAnswer, ComparisonRow, StudyResults};
 use oddsmith_model::words::{counted, thousands};
-use oddsmith_model::{ChartKind, MeasureInfo, Unit};
+use oddsmith_model::{ChartKind, Grid, MeasureInfo, Unit};
 
 use super::compared_sides::{self, MOST_BARS};
 use super::context::Context;
 use super::plots::{change_in, differences};
 use super::wording;
+use crate::captions;
 use crate::document::{Block, Document, Listing};
 use crate::numbers::PLAIN;
 use crate::sweep::curves::on_tails;
+use crate::voice::Voice;
 
-pub fn arrange(found: &CompareAnswer, study: &StudyResults) -> Document<'static> {
-    let (grid, change) = (&found.design.grid, found.changes.join(", "));
+pub fn arrange(found: &CompareAnswer, study: &StudyResults, voice: Voice) -> Document<'static> {
+    let grid = &found.design.grid;
+    let change =
+        found.changes.iter().map(|it| change(grid, it, voice)).collect::<Vec<_>>().join(", ");
     let [before, after] = compared_sides::names(found, ["before", "after"]);
     let title = match found.names {
         [Some(_), Some(_)] => format!("{before} against {after}"),
         _ => format!("What changes with {change}"),
     };
     let context = Context::new(study, &found.design, title);
-    let table = Listing::of_cells(grid).left("measure").right(&before).right(&after);
+    let table = Listing::of_cells(grid).of_names("measure").right(&before).right(&after);
     let mut table = table.right("difference").left("").left("");
     for (ComparisonRow { cell, found, .. }, measure) in measured_rows(found) {
         let ([before, _], [after, _]) =
@@ -32,16 +36,32 @@ pub fn arrange(found: &CompareAnswer, study: &StudyResults) -> Document<'static>
     }
     let mut of_sides = context.clone();
     of_sides.name += "-sides";
-    let subtitle = wording::with_held(&format!("Without and with {change}"), grid);
+    let subtitle = wording::with_held(
+        &captions::without_backticks(&format!("Without and with {change}")),
+        grid,
+    );
     let sides = compared_sides::plots(found).into_iter().map(|plot| {
         let remark = matches!(plot, Plot::Distribution(_)).then(|| on_tails("axis"));
         of_sides.chart(subtitle.clone(), plot, remark)
     });
     let [_, after] = compared_sides::names(found, ["", "After"]);
-    let subtitle = wording::with_held(&format!("{after} minus {before}: {change}"), grid);
+    let subtitle = wording::with_held(
+        &captions::without_backticks(&format!("{after} minus {before}: {change}")),
+        grid,
+    );
     let charts = plots(found).into_iter().map(|plot| context.chart(subtitle.clone(), plot, None));
     let blocks = [Block::Table(table)].into_iter().chain(sides).chain(charts).collect();
-    context.document(study, findings(found), blocks)
+    context.document(study, findings(found, voice), blocks)
+}
+
+/// `a=1`, `a+=1` or another rule's name.
+fn change(grid: &Grid, typed: &str, voice: Voice) -> String {
+    let shifted = |(sign, way): (&str, &str)| {
+        let (name, amount) = typed.split_once(sign).filter(|_| voice == Voice::Spoken)?;
+        Some(format!("{} {way} by {}", voice.name(grid, name.trim()), amount.trim()))
+    };
+    let shift = [("+=", "raised"), ("-=", "lowered")].into_iter().find_map(shifted);
+    shift.unwrap_or_else(|| voice.settings(grid, typed))
 }
 
 fn measured_rows(
@@ -50,7 +70,7 @@ fn measured_rows(
     found.rows.iter().zip(found.design.measures.iter().cycle())
 }
 
-fn findings(found: &CompareAnswer) -> Vec<String> {
+fn findings(found: &CompareAnswer, voice: Voice) -> Vec<String> {
     let rows = &found.rows;
     if rows.iter().all(|row| wording::is_nothing(&row.found)) {
         let doubts = rows.iter().filter_map(|row| row.found.difference.bounds);
@@ -72,17 +92,21 @@ fn findings(found: &CompareAnswer) -> Vec<String> {
         else {
             continue;
         };
-        let place =
-            if row.settings.is_empty() { String::new() } else { format!(" at {}", row.settings) };
-        let change = wording::change_phrase(measure, &row.found);
+        let place = if row.settings.is_empty() {
+            String::new()
+        } else {
+            format!(" {}", voice.cell(&found.design.grid, row.cell))
+        };
+        let (name, change) =
+            (voice.measure(measure), voice.amount(wording::change_phrase(measure, &row.found)));
         findings.push(match rows.len() {
             1 if let [Some(before), Some(after)] = &found.names => {
                 let [old, new] = [&row.found.before, &row.found.after].map(|it| wording::with_margin(measure, it));
-                format!("`{}` goes from {old} ({before}) to {new} ({after}){place}, a change of {change}.", row.measure)
+                format!("{name} goes from {old} ({before}) to {new} ({after}){place}, a change of {change}.")
             }
-            1 => format!("`{}` changes by {change}{place}.", row.measure),
+            1 => format!("{name} changes by {change}{place}."),
             _ => {
-                format!("The largest change in a {kind} is {change}, in `{}`{place}.", row.measure)
+                format!("The largest change in a {kind} is {change}, in {name}{place}.")
             }
         });
     }
@@ -104,7 +128,7 @@ fn plots(found: &CompareAnswer) -> Vec<Plot> {
     if grid.len() == 1 {
         let of_unit = |(unit, name): (Unit, &str)| {
             let rows = measured_rows(found).filter(|(_, measure)| measure.unit == unit);
-            let bars = rows.map(|(row, _)| (row.measure.clone(), &row.found));
+            let bars = rows.map(|(row, measure)| (captions::measure_title(measure), &row.found));
             bars.clone().next().map(|_| differences(Quantity { name: name.into(), unit }, bars))
         };
         let units = [(Unit::Chance, "Change in chance"), (Unit::Number, "Change")];

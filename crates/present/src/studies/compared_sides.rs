@@ -5,8 +5,7 @@ use std::borrow::Cow;
 use oddsmith_chart::{DistributionCurves, PairedBars, Panel, Plot, Quantity, Series};
 use oddsmith_model::studies::{CompareAnswer, ComparisonRow, Difference};
 use oddsmith_model::{
-    ChartKind, ChartSpec, Distribution, Estimate, Kind, MeasureInfo, OutputInfo, Subject, Unit,
-    View,
+    ChartKind, ChartSpec, Distribution, Estimate, Kind, MeasureInfo, Subject, Unit, View,
 };
 
 use super::plots::quantity;
@@ -15,6 +14,7 @@ use crate::captions;
 use crate::slice::Slice;
 use crate::sweep::curves::{chances, without_tails};
 use crate::sweep::distributions::values_of;
+use crate::sweep::grids;
 
 /// With more cells than this, bars give way to lines or a heatmap.
 pub const MOST_BARS: usize = 16;
@@ -37,11 +37,14 @@ pub fn plots(found: &CompareAnswer) -> Vec<Plot> {
     if grid.len() == 1 {
         let of_unit = |(unit, name): (Unit, &str)| {
             let rows = found.rows.iter().zip(measures).filter(|(_, measure)| measure.unit == unit);
-            let rows: Vec<_> =
-                rows.map(|(row, _)| (row.measure.clone(), pair(&row.found))).collect();
+            let rows: Vec<_> = rows
+                .map(|(row, measure)| (captions::measure_title(measure), pair(&row.found)))
+                .collect();
             (!rows.is_empty()).then(|| bars(Quantity { name: name.into(), unit }, rows))
         };
-        let curves = found.distributions.iter().map(|(output, both)| curves(output, both, &names));
+        let curves = found.distributions.iter().map(|(output, both)| {
+            curves(captions::title_of(&grid.rule, &output.name), both, &names)
+        });
         let [chances, numbers] = [(Unit::Chance, "Chance"), (Unit::Number, "")].map(of_unit);
         return chances.into_iter().chain(curves).chain(numbers).collect();
     }
@@ -58,7 +61,7 @@ pub fn plots(found: &CompareAnswer) -> Vec<Plot> {
     measures.iter().enumerate().map(plot).collect()
 }
 
-fn curves(output: &OutputInfo, both: &[Distribution; 2], names: &[String; 2]) -> Plot {
+fn curves(title: String, both: &[Distribution; 2], names: &[String; 2]) -> Plot {
     let all = || both.iter().map(Cow::Borrowed);
     let values = values_of(&Kind::Number, all());
     let values = without_tails(&values, all);
@@ -70,7 +73,7 @@ fn curves(output: &OutputInfo, both: &[Distribution; 2], names: &[String; 2]) ->
         }
     };
     Plot::Distribution(DistributionCurves {
-        x: captions::axis_of(output.name.clone(), values),
+        x: captions::axis_of(title, values, Unit::Number),
         view: View::Exactly,
         legend_title: String::new(),
         panels: Panel::lone(both.iter().zip(names).map(series).collect()),
@@ -114,7 +117,10 @@ fn across_cells<'a>(
 pub fn slice(found: &CompareAnswer, position: usize) -> Slice<'_> {
     let varied = found.design.grid.varying();
     let kind = if varied.len() == 1 { ChartKind::Lines } else { ChartKind::Heatmap };
-    let (x, y) = (Some(varied[0]), varied.get(1).copied());
+    let [y, x] = match varied[..] {
+        [a, b, ..] => grids::oriented(&found.design.grid, [a, b]).map(Some),
+        _ => [None, varied.first().copied()],
+    };
     let panels = varied.iter().copied().skip(2).collect();
     let spec = ChartSpec { x, y, panels, ..ChartSpec::new(kind, Subject::Measure(position)) };
     Slice::new(&found.design.grid, spec)

@@ -31,12 +31,21 @@ impl Context {
         Self { name: study.name.clone(), title, method, basis }
     }
 
-    /// `remark` is a last line for its footer.
+    /// `remark` is a first line for its footer.
     pub fn chart(&self, subtitle: String, plot: Plot, remark: Option<String>) -> Block<'static> {
-        let basis = self.basis.iter().map(Note::to_string);
-        let footer = captions::footer([self.method.clone()].into_iter().chain(basis).chain(remark));
-        let chart =
-            Chart { title: captions::without_backticks(&self.title), subtitle, footer, plot };
+        let (basis, conditions): (Vec<_>, Vec<_>) =
+            self.basis.iter().partition(|note| matches!(note, Note::RestsOn { .. }));
+        let conditions = conditions.into_iter().map(Note::to_string);
+        let footer =
+            captions::footer(remark.into_iter().chain([self.method.clone()]).chain(conditions));
+        let basis = captions::footer(basis.into_iter().map(Note::to_string));
+        let chart = Chart {
+            title: captions::without_backticks(&self.title),
+            subtitle,
+            footer,
+            basis,
+            plot,
+        };
         Block::Chart(
             Figure { name: self.name.clone(), chart, hint: Box::new(hints::of_plot) }.into(),
         )
@@ -51,7 +60,13 @@ impl Context {
         let mut notes = [&self.basis[..], &study.found.notes].concat();
         let undoes_all = |note: &mut Note| matches!(note, Note::ShareOf { is_reversed: true, .. });
         findings.splice(0..0, notes.extract_if(.., undoes_all).map(|note| format!("{note}.")));
-        let sections = vec![Section { name: self.name, title: self.title, findings, blocks }];
+        let sections = vec![Section {
+            name: self.name,
+            title: self.title,
+            findings,
+            blocks,
+            ..Section::default()
+        }];
         Document { sections, method: Some(self.method), notes }
     }
 }

@@ -6,13 +6,14 @@ use oddsmith_model::{Estimate, Unit};
 
 use super::context::Context;
 use super::matchups_findings::{findings, is_unsettled};
-use super::wording::{self, roughly, score, some_names};
+use super::wording::{self, roughly, score};
 use crate::document::{Block, Document, Listing, Section};
+use crate::voice::{Voice, some_names};
 use crate::{captions, hints};
 
 const SCORE: &str = "Score";
 
-pub fn arrange(found: &MatchupsAnswer, study: &StudyResults) -> Document<'static> {
+pub fn arrange(found: &MatchupsAnswer, study: &StudyResults, voice: Voice) -> Document<'static> {
     let context = Context::new(
         study,
         &found.design,
@@ -21,9 +22,9 @@ pub fn arrange(found: &MatchupsAnswer, study: &StudyResults) -> Document<'static
     let sides = 0..if found.is_symmetric { 1 } else { 2 };
     let tables = sides.flat_map(|side| [Block::Gap, Block::Table(ranking(found, side))]).skip(1);
     let blocks = tables.chain([heatmap(found, &context)]).collect();
-    let mut document = context.document(study, findings(found), blocks);
+    let mut document = context.document(study, findings(found, voice), blocks);
     let (name, title) = (matrix_name(&study.name), "Every pairing".into());
-    document.sections.push(Section { name, title, findings: Vec::new(), blocks: matrix(found) });
+    document.sections.push(Section { name, title, blocks: matrix(found), ..Section::default() });
     document
 }
 
@@ -125,9 +126,9 @@ fn heatmap(found: &MatchupsAnswer, context: &Context) -> Block<'static> {
         margins: [true, !found.is_symmetric],
         panels: Panel::lone(values.collect()),
     });
-    let remark = format!("The share is {}", found.design.measures[0].formula);
-    let mut block = context.chart(subtitle(found), plot, Some(remark));
+    let mut block = context.chart(subtitle(found), plot, None);
     if let Block::Chart(figure) = &mut block {
+        figure.chart.basis.insert(0, format!("The share is {}.", found.design.measures[0].formula));
         figure.hint = Box::new(move |_: &Chart, Address { row, column, .. }| {
             let (place, estimate) = cells.get(row)?.get(column)?.as_ref()?;
             Some(hints::of_share(place, estimate))

@@ -3,7 +3,8 @@
 use oddsmith_model::studies::{Circle, Fielded, MatchupsAnswer, Standing};
 use oddsmith_model::words::{counted, thousands};
 
-use super::wording::{roughly, score_phrase, some_names};
+use super::wording::{roughly, score_phrase};
+use crate::voice::{Voice, some_names};
 
 const NAMED: usize = 6;
 /// A share that may be anywhere in a wider range than this is given with it.
@@ -13,7 +14,7 @@ pub fn is_unsettled(fielded: &Fielded) -> bool {
     fielded.range.1 - fielded.range.0 > UNSETTLED
 }
 
-pub fn findings(found: &MatchupsAnswer) -> Vec<String> {
+pub fn findings(found: &MatchupsAnswer, voice: Voice) -> Vec<String> {
     let mut findings = Vec::new();
     for side in 0..if found.is_symmetric { 1 } else { 2 } {
         let ranking: Vec<&Standing> = found.of_side(side).collect();
@@ -21,14 +22,14 @@ pub fn findings(found: &MatchupsAnswer) -> Vec<String> {
             let of_side = if found.is_symmetric {
                 String::new()
             } else {
-                format!("For `{}`: ", found.side_name(side))
+                format!("For {}: ", voice.name(&found.design.grid, found.side_name(side)))
             };
             findings.push(of_side + &ends(&ranking));
             findings.extend(picks(&ranking).into_iter().chain(dominance(&ranking)));
         }
     }
     findings.extend(circles(&found.circles));
-    findings.extend(first_side(found));
+    findings.extend(first_side(found, voice));
     let too_close: usize = found.of_side(0).map(|it| it.too_close).sum();
     findings.extend(match too_close / if found.is_symmetric { 2 } else { 1 } {
         0 => None,
@@ -135,18 +136,19 @@ fn circles(circles: &[Circle]) -> Option<String> {
     })
 }
 
-fn first_side(found: &MatchupsAnswer) -> Option<String> {
-    let name = &found.design.grid.dimensions[found.sides[0]].name;
+fn first_side(found: &MatchupsAnswer, voice: Voice) -> Option<String> {
+    let grid = &found.design.grid;
+    let name = voice.name(grid, &grid.dimensions[found.sides[0]].name);
     let (is_behind, share) = (found.first_side.value? < 0.5, score_phrase(&found.first_side));
     let draws =
         "Whatever the measure leaves counts for the second side, so count a draw as half a win.";
     Some(match (found.is_symmetric, found.is_first_side_uneven) {
-        (false, _) if is_behind => format!("Over all pairings, `{name}` takes {share}. {draws}"),
-        (false, _) => format!("Over all pairings, `{name}` takes {share}."),
+        (false, _) if is_behind => format!("Over all pairings, {name} takes {share}. {draws}"),
+        (false, _) => format!("Over all pairings, {name} takes {share}."),
         (true, true) if is_behind => {
-            format!("The first side is at a disadvantage: `{name}` takes {share}. {draws}")
+            format!("The first side is at a disadvantage: {name} takes {share}. {draws}")
         }
-        (true, true) => format!("The first side has an advantage: `{name}` takes {share}."),
+        (true, true) => format!("The first side has an advantage: {name} takes {share}."),
         (true, false) if found.first_side.interval.is_some() => {
             "Neither side has a clear advantage.".into()
         }

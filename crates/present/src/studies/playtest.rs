@@ -6,20 +6,20 @@ use oddsmith_model::studies::{
     Tally,
 };
 use oddsmith_model::words::{counted, thousands};
-use oddsmith_model::{Estimate, Unit};
+use oddsmith_model::{Estimate, Grid, Unit};
 
 use super::context::Context;
-use super::wording::some_names;
 use crate::captions;
 use crate::document::{Block, Document, Listing};
+use crate::voice::{Voice, some_names};
 
 const ODDITIES_TOLD: usize = 10;
 const NAMED: usize = 8;
 
-pub fn arrange(found: &PlaytestAnswer, study: &StudyResults) -> Document<'static> {
+pub fn arrange(found: &PlaytestAnswer, study: &StudyResults, voice: Voice) -> Document<'static> {
     let log = captions::source_title(&found.log);
     let context = Context::new(study, &found.design, format!("Does {log} fit the rule?"));
-    let table = Listing::default().left("output").left("value").right("seen").right("expected");
+    let table = Listing::default().of_names("output").left("value").right("seen").right("expected");
     let mut table = table.right("usual").left("");
     for output in &found.outputs {
         for Tally { value, seen, expected, usual: (low, high) } in &output.tallies {
@@ -57,14 +57,22 @@ pub fn arrange(found: &PlaytestAnswer, study: &StudyResults) -> Document<'static
             baseline: 0.0,
             rows: output.tallies.iter().map(row).collect(),
         });
-        context.chart(format!("How often each value of {} came up", output.name), plot, None)
+        context.chart(
+            format!(
+                "{}: how often each value came up",
+                captions::title_of(&found.design.grid.rule, &output.name)
+            ),
+            plot,
+            None,
+        )
     };
     let blocks = [Block::Table(table)].into_iter().chain(found.outputs.iter().map(chart)).collect();
-    context.document(study, findings(found), blocks)
+    context.document(study, findings(found, voice), blocks)
 }
 
-fn findings(found: &PlaytestAnswer) -> Vec<String> {
-    let mut findings = vec![verdict(found)];
+fn findings(found: &PlaytestAnswer, voice: Voice) -> Vec<String> {
+    let (grid, mut findings) = (&found.design.grid, vec![verdict(found)]);
+    let readings = |it| readings(it, grid, voice);
     findings.extend(found.readings.as_ref().filter(|it| !it.better.is_empty()).map(readings));
     findings.extend(found.oddities.iter().take(ODDITIES_TOLD).map(oddity));
     if let Some(more) = found.oddities.get(ODDITIES_TOLD..).filter(|more| !more.is_empty()) {
@@ -73,7 +81,7 @@ fn findings(found: &PlaytestAnswer) -> Vec<String> {
         findings.push(format!("More such results are in rows {}.", some_names(&rows, 100)));
     }
     findings.extend(conditional(found));
-    findings.extend(found.outputs.iter().filter_map(misfit));
+    findings.extend(found.outputs.iter().filter_map(|it| misfit(it, grid, voice)));
     findings.extend(found.readings.as_ref().filter(|it| it.better.is_empty()).map(readings));
     findings.push(detectable(found));
     let rate = (1.0 / FALSE_PLAYTEST_ALARMS).round();
@@ -153,20 +161,22 @@ fn conditional(found: &PlaytestAnswer) -> Option<String> {
     })
 }
 
-fn misfit(output: &OutputFit) -> Option<String> {
+fn misfit(output: &OutputFit, grid: &Grid, voice: Voice) -> Option<String> {
     let Gap { value, circumstance, seen, expected } =
         output.largest_gap.as_ref().filter(|_| output.fit != Fit::Fits)?;
-    let with = circumstance.as_ref().map_or(String::new(), |it| format!(" with {it}"));
+    let with = circumstance
+        .as_ref()
+        .map_or(String::new(), |it| format!(" with {}", voice.settings(grid, it)));
     let (name, seen, p_value) =
-        (&output.name, counted(*seen, "time"), p_value(output.rest_p_value));
+        (voice.name(grid, &output.name), counted(*seen, "time"), p_value(output.rest_p_value));
     Some(format!(
-        "`{name}` is furthest off{with} in `{value}`, which came up {seen} where {expected:.1} were expected ({p_value})."
+        "{name} is furthest off{with} in `{value}`, which came up {seen} where {expected:.1} were expected ({p_value})."
     ))
 }
 
-fn readings(Readings { better, rivals }: &Readings) -> String {
+fn readings(Readings { better, rivals }: &Readings, grid: &Grid, voice: Voice) -> String {
     let listed = |changes: &[String]| {
-        some_names(&Vec::from_iter(changes.iter().map(|it| format!("`{it}`"))), NAMED)
+        some_names(&Vec::from_iter(changes.iter().map(|it| voice.code(grid, it))), NAMED)
     };
     match (better.is_empty(), rivals.is_empty()) {
         (false, true) => format!("Another reading fits clearly better: {}.", listed(better)),

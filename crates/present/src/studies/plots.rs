@@ -12,7 +12,10 @@ pub fn quantity(measure: &MeasureInfo) -> Quantity {
 }
 
 pub fn change_in(measure: &MeasureInfo) -> Quantity {
-    Quantity { name: format!("Change in {}", measure.name), unit: measure.unit }
+    Quantity {
+        name: format!("{}: the change", captions::measure_title(measure)),
+        unit: measure.unit,
+    }
 }
 
 /// A bar for each label.

@@ -2,12 +2,14 @@
 
 use oddsmith_chart::{Plot, Swing, SwingEnd, Tornado};
 use oddsmith_model::studies::{SensitivityAnswer, StepEffect, StudyResults, Widest, Worth};
-use oddsmith_model::{MeasureInfo, Role, Value};
+use oddsmith_model::{Grid, MeasureInfo, Role, Value};
 
 use super::context::Context;
 use super::plots::{change_in, differences, quantity};
 use super::{sobol, wording};
+use crate::captions;
 use crate::document::{Block, Document, Listing};
+use crate::voice::{Voice, capitalised};
 
 /// Parameters are shown apart from what the game's text leaves open.
 const GROUPS: [(bool, &str); 2] = [(true, "parameter"), (false, "reading or assumption")];
@@ -17,45 +19,49 @@ const QUOTED_RATES: usize = 6;
 struct Arranger<'a> {
     found: &'a SensitivityAnswer,
     measure: &'a MeasureInfo,
+    grid: &'a Grid,
+    voice: Voice,
     context: Context,
 }
 
-pub fn arrange(found: &SensitivityAnswer, study: &StudyResults) -> Document<'static> {
+pub fn arrange(found: &SensitivityAnswer, study: &StudyResults, voice: Voice) -> Document<'static> {
     let measure = &found.design.measures[0];
-    let context = Context::new(study, &found.design, format!("What moves {}", measure.name));
-    let arranger = Arranger { found, measure, context };
-    let baseline = format!("At {}", wording::cell_name(&found.design.grid.settings(found.cell)));
+    let (grid, name) = (&found.design.grid, voice.measure(measure));
+    let context =
+        Context::new(study, &found.design, format!("What moves {}", name.replace('`', "")));
+    let arranger = Arranger { found, measure, grid, voice, context };
+    let baseline = capitalised(&voice.baseline(grid, found.cell));
     let value = wording::with_margin(measure, &found.baseline);
-    let (mut findings, mut blocks) =
-        (vec![format!("{baseline}, `{}` is {value}.", measure.name)], Vec::new());
+    let (mut findings, mut blocks) = (vec![format!("{baseline}, {name} is {value}.")], Vec::new());
     for (is_param, group) in GROUPS {
         let in_group = |effect: &&StepEffect| (effect.role == Role::Param) == is_param;
         let effects: Vec<_> = found.effects.iter().filter(in_group).collect();
         if !effects.is_empty() {
             blocks.extend([Block::Gap, arranger.steps_table(group, &effects)]);
-            blocks.extend(arranger.tornado(format!("{baseline}, one {group} at a time"), &effects));
+            blocks.extend(arranger.tornado(
+                captions::without_backticks(&format!("{baseline}, changing one {group} at a time")),
+                &effects,
+            ));
             findings.push(arranger.finding(group, &effects));
         }
     }
     let widest = widest(&found.effects);
     if let Some((effect, Widest { settings, found, .. })) = widest.first() {
-        let (step, change) = (step(effect), wording::change_phrase(measure, found));
+        let (step, change) =
+            (arranger.step(effect), voice.amount(wording::change_phrase(measure, found)));
+        let (at, settings) = (voice.at(), voice.settings(grid, settings));
         findings.push(format!(
-            "Over the sweep, the ruling that matters most is {step}: {change} at {settings}."
+            "Over the sweep, the ruling that matters most is {step}: {change} {at} {settings}."
         ));
         blocks.extend(arranger.widest_blocks(&widest));
     }
     findings.extend(arranger.rates());
     let shares = (!found.indices.is_empty())
-        .then(|| sobol::section(&found.indices, arranger.context.clone()));
+        .then(|| sobol::section(&found.indices, arranger.context.clone(), grid, voice));
     let mut document =
         arranger.context.document(study, findings, blocks.into_iter().skip(1).collect());
     document.sections.extend(shares);
     document
-}
-
-fn step(effect: &StepEffect) -> String {
-    format!("`{}` {} → {}", effect.parameter, effect.from, effect.to)
 }
 
 /// Each reading and assumption in the cell where it does most, the largest first.
@@ -75,16 +81,38 @@ fn amount(effect: &StepEffect) -> Option<String> {
 }
 
 impl Arranger<'_> {
+    /// The values before and after.
+    fn ends(&self, effect: &StepEffect) -> [String; 2] {
+        [&effect.from, &effect.to]
+            .map(|value| self.voice.value(self.grid, &effect.parameter, value))
+    }
+
+    fn step(&self, effect: &StepEffect) -> String {
+        let (name, [from, to]) = (self.voice.name(self.grid, &effect.parameter), self.ends(effect));
+        match self.voice {
+            Voice::Typed => format!("{name} {from} → {to}"),
+            Voice::Spoken => format!("{name} going from {from} to {to}"),
+        }
+    }
+
+    fn title(&self, parameter: &str) -> String {
+        captions::title_of(&self.grid.rule, parameter)
+    }
+
+    fn step_label(&self, effect: &StepEffect) -> String {
+        format!("{} ({})", self.title(&effect.parameter), self.ends(effect).join(" → "))
+    }
+
     fn steps_table(&self, group: &str, effects: &[&StepEffect]) -> Block<'static> {
         let in_unit = format!("in {}", self.found.unit.as_deref().unwrap_or_default());
-        let table = Listing::default().left(group).left("step").right(&self.measure.name);
+        let table = Listing::default().of_names(group).left("step").measure(&self.measure.name);
         let mut table = table.right("difference").left("").right(&in_unit).left("");
         for effect in effects {
             let [after, _] = wording::value(self.measure, &effect.found.after);
             let [change, margin] = wording::change(self.measure, &effect.found);
             table.add([
                 effect.parameter.clone(),
-                format!("{} → {}", effect.from, effect.to),
+                self.ends(effect).join(" → "),
                 after,
                 change,
                 margin,
@@ -107,8 +135,8 @@ impl Arranger<'_> {
             };
             return format!("No {group} moves it there{doubt}.");
         };
-        let change = wording::change_phrase(self.measure, &largest.found);
-        format!("The {group} that moves it most is {}, by {change}.", step(largest))
+        let change = self.voice.amount(wording::change_phrase(self.measure, &largest.found));
+        format!("The {group} that moves it most is {}, by {change}.", self.step(largest))
     }
 
     fn rates(&self) -> Vec<String> {
@@ -116,54 +144,63 @@ impl Arranger<'_> {
         let effects = || self.found.effects.iter();
         let priced =
             effects().filter(|effect| effect.role == Role::Param && effect.parameter != *unit);
+        let unit = self.voice.name(self.grid, unit);
+        let of = if self.voice == Voice::Spoken { "of " } else { "" };
         let rates = priced.filter_map(|effect| {
             let what = if effect.to == Value::Truth(true) {
-                format!("`{}`", effect.parameter)
+                self.voice.name(self.grid, &effect.parameter)
             } else {
-                step(effect)
+                self.step(effect)
             };
-            Some(format!("{what} is worth {} `{unit}`.", amount(effect)?))
+            Some(format!("{what} is worth {} {of}{unit}.", amount(effect)?))
         });
         let mut rates: Vec<String> = rates.take(QUOTED_RATES).collect();
         if effects().any(|effect| effect.worth.is_some_and(|worth| worth.extrapolated)) {
-            rates.push(format!("≈: beyond the reach of `{unit}`, so only a rough price."));
+            rates.push(format!("≈: beyond the reach of {unit}, so only a rough price."));
         }
         rates
     }
 
     fn tornado(&self, subtitle: String, effects: &[&StepEffect]) -> Option<Block<'static>> {
-        let end = |effect: &&StepEffect| {
-            Some(SwingEnd { caption: effect.to.to_string(), value: effect.found.after.best()? })
+        let end = |effect: &&StepEffect, caption: String| {
+            effect.found.after.best().map(|_| SwingEnd { caption, value: effect.found.after })
         };
+        let numbered = |effect: &&StepEffect| end(effect, self.ends(effect)[1].clone());
         let (mut rows, mut idle) = (Vec::new(), Vec::new());
         for own in effects.chunk_by(|a, b| a.parameter == b.parameter) {
-            let label = format!("{} ({})", own[0].parameter, own[0].from);
             if !own.iter().any(|effect| wording::is_clear(&effect.found)) {
-                idle.push(own[0].parameter.as_str());
+                idle.push(self.title(&own[0].parameter));
             } else if own[0].to.as_number().is_some() {
-                let low = own.first().filter(|effect| effect.to < effect.from).and_then(end);
-                let high = own.last().filter(|effect| effect.to > effect.from).and_then(end);
+                let label =
+                    format!("{} (now {})", self.title(&own[0].parameter), self.ends(own[0])[0]);
+                let low = own.first().filter(|effect| effect.to < effect.from).and_then(numbered);
+                let high = own.last().filter(|effect| effect.to > effect.from).and_then(numbered);
                 rows.push(Swing { label, low, high });
             } else {
-                let swing = |effect| Swing { label: label.clone(), low: None, high: end(effect) };
+                let swing = |it: &&StepEffect| Swing {
+                    label: self.step_label(it),
+                    low: None,
+                    high: end(it, String::new()),
+                };
                 rows.extend(own.iter().map(swing));
             }
         }
         let remark =
-            (!idle.is_empty()).then(|| format!("No clear effect here: {}", idle.join(", ")));
+            (!idle.is_empty()).then(|| format!("No clear effect here: {}", captions::joined(idle)));
         let baseline = self.found.baseline.best().filter(|_| !rows.is_empty())?;
         let plot = Plot::Tornado(Tornado { measure: quantity(self.measure), baseline, rows });
         Some(self.context.chart(subtitle, plot, remark))
     }
 
     fn widest_blocks(&self, widest: &[(&StepEffect, &Widest)]) -> [Block<'static>; 3] {
-        let table = Listing::default().left("widest over the sweep").left("step");
+        let table = Listing::default().of_names("widest over the sweep").left("step");
         let (mut table, mut bars) = (table.right("difference").left("").left("at"), Vec::new());
-        for (StepEffect { parameter, from, to, .. }, Widest { settings, found, .. }) in widest {
+        for (effect, Widest { settings, found, .. }) in widest {
             let [change, margin] = wording::change(self.measure, found);
-            let step = format!("{from} → {to}");
-            bars.push((format!("{parameter} {step}"), found));
-            table.add([parameter.clone(), step, change, margin, settings.clone()]);
+            let (step, settings) =
+                (self.ends(effect).join(" → "), self.voice.settings(self.grid, settings));
+            bars.push((self.step_label(effect), found));
+            table.add([effect.parameter.clone(), step, change, margin, settings]);
         }
         let plot = differences(change_in(self.measure), bars.into_iter());
         let subtitle = "Each reading or assumption, in the swept cell where it does most";

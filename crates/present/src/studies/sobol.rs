@@ -2,10 +2,12 @@
 
 use oddsmith_chart::{self as chart, Axis, AxisValues, Panel, Plot, Quantity};
 use oddsmith_model::studies::{SobolIndex, sobol_name};
-use oddsmith_model::{Estimate, Unit};
+use oddsmith_model::{Estimate, Grid, Unit};
 
 use super::context::Context;
+use crate::captions;
 use crate::document::{Block, Listing, Section};
+use crate::voice::Voice;
 
 fn per_cent(share: f64) -> String {
     match share {
@@ -15,9 +17,14 @@ fn per_cent(share: f64) -> String {
     }
 }
 
-pub fn section(indices: &[SobolIndex], mut context: Context) -> Section<'static> {
+pub fn section(
+    indices: &[SobolIndex],
+    mut context: Context,
+    grid: &Grid,
+    voice: Voice,
+) -> Section<'static> {
     let mut table =
-        Listing::default().left("share of variance").right("first order").right("total");
+        Listing::default().of_names("share of variance").right("first order").right("total");
     for index in indices {
         table.add([index.parameter.clone(), per_cent(index.first_order), per_cent(index.total)]);
     }
@@ -26,7 +33,7 @@ pub fn section(indices: &[SobolIndex], mut context: Context) -> Section<'static>
             indices.iter().map(|index| Some(Estimate::simulated(Some(share(index)), None)));
         chart::Series { name: name.into(), values: points.collect() }
     };
-    let names = indices.iter().map(|index| index.parameter.clone());
+    let names = indices.iter().map(|index| captions::title_of(&grid.rule, &index.parameter));
     let plot = Plot::Lines(chart::Lines {
         x: Axis { name: String::new(), values: AxisValues::Categories(names.collect()) },
         measure: Quantity { name: "Share of the variance".into(), unit: Unit::Chance },
@@ -38,12 +45,20 @@ pub fn section(indices: &[SobolIndex], mut context: Context) -> Section<'static>
     });
     let findings = indices.iter().take(1).map(|first| {
         let (alone, total) = (per_cent(first.first_order), per_cent(first.total));
-        let name = &first.parameter;
-        format!("Over the sweep, `{name}` alone gives {alone} of the variance, and has a part in {total}.")
+        let name = voice.name(grid, &first.parameter);
+        format!(
+            "Over the sweep, {name} alone gives {alone} of the variance, and has a part in {total}."
+        )
     });
     context.name = sobol_name(&context.name);
     let chart = context.chart("Sobol indices over the swept values".into(), plot, None);
     let title = format!("{}: shares of the variance", context.title);
     let blocks = vec![Block::Gap, Block::Table(table), chart];
-    Section { name: context.name, title, findings: findings.collect(), blocks }
+    Section {
+        name: context.name,
+        title,
+        findings: findings.collect(),
+        blocks,
+        ..Section::default()
+    }
 }

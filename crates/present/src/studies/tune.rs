@@ -7,20 +7,21 @@ use super::context::Context;
 use super::plots::against_bounds;
 use super::wording;
 use crate::document::{Block, Document, Listing};
+use crate::voice::Voice;
 
 const CHARTED: usize = 10;
 
-pub fn arrange(found: &TuneAnswer, study: &StudyResults) -> Document<'static> {
+pub fn arrange(found: &TuneAnswer, study: &StudyResults, voice: Voice) -> Document<'static> {
     let (grid, measures) = (&found.design.grid, &found.design.measures);
     let aims = measures.iter().zip(&found.aims);
-    let wishes = aims
-        .clone()
-        .map(|(measure, aim)| format!("{} {}", measure.name, wording::aim(measure, *aim)));
+    let wishes = aims.clone().map(|(measure, aim)| {
+        format!("{} {}", voice.measure(measure).replace('`', ""), wording::aim(measure, *aim))
+    });
     let title = format!("Settings that make {}", wishes.collect::<Vec<_>>().join(" and "));
     let context = Context::new(study, &found.design, title);
     let mut table = measures
         .iter()
-        .fold(Listing::of_cells(grid), |table, measure| table.right(&measure.name).left(""));
+        .fold(Listing::of_cells(grid), |table, measure| table.measure(&measure.name).left(""));
     for setting in &found.best {
         let figures = measures.iter().zip(&setting.estimates);
         let figures = figures.flat_map(|(measure, estimate)| wording::value(measure, estimate));
@@ -33,15 +34,19 @@ pub fn arrange(found: &TuneAnswer, study: &StudyResults) -> Document<'static> {
         context.chart(subtitle, against_bounds(measure, *aim, grid, best), None)
     });
     let blocks = [Block::Table(table)].into_iter().chain(charts).collect();
-    context.document(study, vec![verdict(found), extent(found)], blocks)
+    context.document(study, vec![verdict(found, voice), extent(found)], blocks)
 }
 
-fn verdict(found: &TuneAnswer) -> String {
+fn verdict(found: &TuneAnswer, voice: Voice) -> String {
     let first = &found.best[0];
     let figures = found.design.measures.iter().zip(&first.estimates).map(|(measure, estimate)| {
-        format!("`{}` is {}", measure.name, wording::with_margin(measure, estimate))
+        format!("{} is {}", voice.measure(measure), wording::with_margin(measure, estimate))
     });
-    let best = format!("{}, where {}", first.settings, figures.collect::<Vec<_>>().join(" and "));
+    let place = match voice {
+        Voice::Typed => first.settings.clone(),
+        Voice::Spoken => format!("the one {}", voice.cell(&found.design.grid, first.cell)),
+    };
+    let best = format!("{place}, where {}", figures.collect::<Vec<_>>().join(" and "));
     let target = if found.aims.len() == 1 { "the target" } else { "the set of targets" };
     let target = found
         .within

@@ -3,6 +3,7 @@
 use oddsmith_model::studies::{Aim, Difference};
 use oddsmith_model::{Estimate, Grid, MeasureInfo};
 
+use crate::captions;
 use crate::numbers::{self, NumberStyle};
 
 /// The exact value if there is one, and else the simulated one with its margin.
@@ -48,29 +49,14 @@ pub fn aim(measure: &MeasureInfo, aim: Aim) -> String {
     aim.phrase(|bound| format!("{}{sign}", (bound * scale) as f32))
 }
 
-pub fn cell_name(settings: &str) -> &str {
-    if settings.is_empty() { "the defaults" } else { settings }
-}
-
-/// The values that tell a cell from the grid's others, or else those that all its cells share.
-fn settings(grid: &Grid, cell: usize, varied: bool) -> String {
-    let places = grid.dimensions.iter().zip(grid.coordinates(cell));
-    let own = places.filter(|(dimension, _)| (dimension.values.len() > 1) == varied);
-    let own =
-        own.map(|(dimension, place)| format!("{}={}", dimension.name, dimension.values[place]));
-    own.collect::<Vec<_>>().join(" ")
-}
-
 pub fn cell_label(grid: &Grid, cell: usize) -> String {
-    settings(grid, cell, true)
+    captions::joined(captions::of_cell(grid, cell))
 }
 
 /// A subtitle that goes on to give what the labels of the cells leave out.
 pub fn with_held(subtitle: &str, grid: &Grid) -> String {
-    match settings(grid, 0, false) {
-        held if held.is_empty() => subtitle.to_owned(),
-        held => format!("{subtitle}, at {held}"),
-    }
+    let fixed = (0..grid.dimensions.len()).filter(|at| grid.dimensions[*at].values.len() == 1);
+    captions::joined([subtitle.to_owned(), captions::held(grid, fixed.map(|at| (at, 0)))])
 }
 
 /// A side's share of a game, and its margin. Nobody balances to more than a tenth of a per cent.
@@ -103,12 +89,4 @@ pub fn roughly(share: f64) -> String {
         per_cent if per_cent >= 99.5 && share < 1.0 => ">99%".into(),
         per_cent => format!("{per_cent:.0}%"),
     }
-}
-
-/// `A, B and C`, or of more than `most`, `A, B and 5 more`.
-pub fn some_names(names: &[impl AsRef<str>], most: usize) -> String {
-    let mut shown: Vec<&str> = names.iter().map(AsRef::as_ref).take(most).collect();
-    let more = format!("{} more", names.len() - shown.len());
-    let last = if names.len() > most { &more } else { shown.pop().unwrap_or_default() };
-    if shown.is_empty() { last.to_owned() } else { format!("{} and {last}", shown.join(", ")) }
 }

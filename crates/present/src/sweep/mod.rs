@@ -7,7 +7,7 @@ pub mod grids;
 mod overlay;
 mod summaries;
 
-pub use charts::{chart_names, charts};
+pub use charts::{chart_names, chart_specs, charts};
 pub use distributions::distributions;
 pub use overlay::overlay;
 pub use summaries::{measures, summaries};

@@ -36,8 +36,9 @@ pub fn explorer(results: &SweepResults, left_out: &mut Vec<String>) -> (Json, St
     let start = start(results, &offered, &indices);
     let control = |at: usize| {
         let dimension = &grid.dimensions[at];
+        let param = &grid.rule.params[dimension.param];
         let labels =
-            offered[at].iter().map(|position| captions::spoken(&dimension.values[*position]));
+            offered[at].iter().map(|position| captions::said(param, &dimension.values[*position]));
         json!({
             "name": dimension.name,
             "title": captions::dimension_title(grid, dimension),
@@ -71,7 +72,8 @@ pub fn explorer(results: &SweepResults, left_out: &mut Vec<String>) -> (Json, St
     (about, data)
 }
 
-/// The positions along each dimension that its control offers: all, or as many as fit, evenly spread.
+/// The positions along each dimension that its control offers: all, or as many as fit, evenly
+/// spread around the default.
 fn offered(results: &SweepResults) -> Vec<Vec<usize>> {
     const SAMPLED: usize = 100;
     let sample = results.cells.indices().step_by(results.design.grid.len() / SAMPLED + 1);
@@ -89,7 +91,10 @@ fn offered(results: &SweepResults) -> Vec<Vec<usize>> {
             (0..sizes.len()).max_by_key(|dimension| count(&strides, *dimension)).unwrap_or(0);
         strides[longest] += 1;
     }
-    sizes.iter().zip(strides).map(|(size, stride)| (0..*size).step_by(stride).collect()).collect()
+    let spread = |((size, stride), default): ((&usize, usize), usize)| {
+        (default % stride..*size).step_by(stride).collect()
+    };
+    sizes.iter().zip(strides).zip(results.design.grid.default_coordinates()).map(spread).collect()
 }
 
 /// Where the controls start: at the defaults, unless the rule does not allow that cell.
@@ -108,7 +113,10 @@ fn start(results: &SweepResults, offered: &[Vec<usize>], indices: &[usize]) -> V
 
 fn cell(results: &SweepResults, data: &CellResults) -> Json {
     let measures = results.design.measures.iter().zip(&data.measures).map(|(measure, estimate)| {
-        json!([numbers::measure(measure, estimate).to_string(), certainty(estimate, measure.unit)])
+        json!([
+            numbers::measure(measure, &numbers::best(estimate)).to_string(),
+            certainty(estimate, measure.unit)
+        ])
     });
     let outputs = data.outputs.iter().map(distribution);
     json!([measures.collect::<Json>(), outputs.collect::<Json>()])
@@ -121,12 +129,14 @@ fn distribution(distribution: &Distribution) -> Json {
         distribution.outcomes.len() > MOST_VALUES || distribution.cut_off_tail().is_some();
     let outcomes = if is_too_long { &[][..] } else { &distribution.outcomes };
     let mean = distribution.summary.as_ref().map(|summary| &summary.mean);
-    let summary = mean
-        .filter(|mean| mean.value.is_some())
-        .map(|mean| format!("Mean {} ({})", PLAIN.value(mean), certainty(mean, Unit::Number)));
+    let summary = mean.filter(|mean| mean.value.is_some()).map(|mean| {
+        format!("Mean {} ({})", PLAIN.value(&numbers::best(mean)), certainty(mean, Unit::Number))
+    });
     let trials = distribution.trials.filter(|trials| *trials > 0);
     json!([
-        outcomes.iter().map(|outcome| captions::spoken(&outcome.value)).collect::<Json>(),
+        captions::all_spoken(
+            &outcomes.iter().map(|outcome| outcome.value.clone()).collect::<Vec<_>>()
+        ),
         trials.map(|_| outcomes.iter().map(|outcome| outcome.count).collect::<Json>()),
         solved.map(|_| outcomes.iter().map(|outcome| outcome.exact).collect::<Json>()),
         distribution.least_known(),

@@ -2,8 +2,9 @@
 
 use serde_json::{Value as Json, json};
 
-use super::page::REPORT_FILE;
+use super::page::{REPORT_FILE, prose};
 use super::template;
+use oddsmith_chart::dark_style;
 use oddsmith_model::Result;
 
 pub const INDEX_FILE: &str = "index.html";
@@ -15,6 +16,9 @@ pub struct Listed {
     /// The name of its folder.
     pub name: String,
     pub title: String,
+    pub answer: Option<String>,
+    /// The folder that its analysis lies in.
+    pub group: String,
     /// One of its charts, as SVG.
     pub picture: Option<String>,
 }
@@ -23,17 +27,23 @@ pub fn is_index(page: &[u8]) -> bool {
     page.starts_with(MARK.as_bytes())
 }
 
+/// Reports of one group must stand together.
 pub fn index(reports: &[Listed]) -> Result<String> {
-    let entry = |Listed { name, title, picture }: &Listed| {
+    let dark = format!(
+        "<style>@media screen and (prefers-color-scheme: dark){{{}}}</style></svg>",
+        dark_style()
+    );
+    let entry = |Listed { name, title, answer, picture, .. }: &Listed| {
         // As an image, an SVG can run no script, whatever has been put into its file.
         let picture =
-            picture.as_ref().map(|svg| format!("data:image/svg+xml,{}", encoded(svg, b" /=:,")));
-        json!({"name": name, "title": title, "link": url_path(name), "picture": picture})
+            picture.as_ref().map(|svg| encoded(&svg.replacen("</svg>", &dark, 1), b" /=:,"));
+        let (picture, answer) =
+            (picture.map(|svg| format!("data:image/svg+xml,{svg}")), prose(answer.as_slice()));
+        json!({"name": name, "title": title, "answer": answer, "link": url_path(name), "picture": picture})
     };
-    let page = template::render(
-        "index.html",
-        json!({"title": "Analyses", "reports": reports.iter().map(entry).collect::<Json>()}),
-    )?;
+    let group = |all: &[Listed]| json!({"name": all[0].group, "reports": all.iter().map(entry).collect::<Json>()});
+    let groups: Json = reports.chunk_by(|a, b| a.group == b.group).map(group).collect();
+    let page = template::render("index.html", json!({"title": "Analyses", "groups": groups}))?;
     Ok(page.replacen("<!doctype html>\n", MARK, 1))
 }
 

@@ -4,6 +4,7 @@
 //! through the template's escaping, the charts' escaping, or JSON that the script shows as text.
 
 mod explorer;
+mod figures;
 mod index;
 mod page;
 mod tables;

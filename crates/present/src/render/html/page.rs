@@ -1,25 +1,25 @@
 //! `report.html`.
 
-use oddsmith_chart::HintedSvg;
 use oddsmith_model::studies::StudyResults;
 use oddsmith_model::words::counted;
-use oddsmith_model::{Design, LazyTable, Response, Result, Role};
+use oddsmith_model::{Design, LazyTable, Parameter, Response, Result, Role};
 use serde_json::{Value as Json, json};
 
+use super::figures::Gallery;
 use super::{explorer, tables, template};
-use crate::document::{Document, Figure, Section};
-use crate::{captions, method};
+use crate::document::{Block, Document, Section};
+use crate::{answer, captions, method};
 
 pub const REPORT_FILE: &str = "report.html";
-/// A browser is slow with more SVG than this.
-const MOST_CHART_BYTES: usize = 6 << 20;
-const MOST_HINTS: usize = 4_000;
 /// The CSV of all its tables together.
 const MOST_DOWNLOAD_BYTES: usize = 6 << 20;
 /// No row of any table is shorter, so a longer table need not be written to find that it is too large.
 const LEAST_ROW_BYTES: usize = 24;
 /// The text of one rule, table or analysis.
 const MOST_SOURCE_BYTES: usize = 200_000;
+
+/// So many findings of a study that is run alone stand under the title.
+const LEADING_FINDINGS: usize = 2;
 
 /// A study that is run alone may share its folder with a sweep, and with studies of other kinds.
 pub fn study_report_file(study: &str) -> String {
@@ -35,27 +35,31 @@ pub struct Report<'a> {
     pub csv: fn(&LazyTable) -> Option<Vec<u8>>,
     /// The command that repeats the run, if there was one.
     pub command: Option<&'a str>,
+    /// Whether its folder lies in one with an index.
+    pub has_index: bool,
 }
 
 impl Report<'_> {
     pub fn html(&self) -> Result<String> {
-        let Response { title, description, rule, sweep, .. } = self.response;
+        let Response { title, description, rule, sweep, charts, .. } = self.response;
         let (of_sweep, studies) = self.document.sections.split_at(usize::from(sweep.is_some()));
-        let (mut room, mut left_out) = (MOST_CHART_BYTES, Vec::new());
-        let mut charts = |section: &Section<'_>| {
-            section
-                .figures()
-                .filter_map(|figure| chart(figure, &mut room, &mut left_out))
-                .collect::<Json>()
+        // A page of one study is called after it.
+        let lone = studies.first().filter(|_| sweep.is_none() && self.response.studies.len() == 1);
+        let title = lone.map_or(title, |study| &study.title);
+        let leading =
+            lone.map_or(&[][..], |it| &it.findings[..it.findings.len().min(LEADING_FINDINGS)]);
+        let mut gallery = Gallery::new();
+        let of_sweep: Json = of_sweep
+            .iter()
+            .flat_map(Section::figures)
+            .filter_map(|it| gallery.add(it, title))
+            .collect();
+        let study = |(at, section)| {
+            self.study(section, if at == 0 { leading.len() } else { 0 }, &mut gallery)
         };
-        let of_sweep = of_sweep.first().map(&mut charts);
-        let study = |section: &Section<'_>| {
-            let table = self.tables.iter().find(|(name, _)| *name == section.name);
-            let table = table.map(|(_, table)| tables::table(&table.whole()));
-            json!({"title": section.title, "findings": prose(&section.findings), "charts": charts(section), "table": table})
-        };
-        let studies: Json = studies.iter().map(study).collect();
-        let grids = sweep.as_ref().map(|results| tables::grids(results, &mut left_out));
+        let studies: Json = studies.iter().enumerate().map(study).collect();
+        let mut left_out = gallery.left_out;
+        let grids = sweep.as_ref().map(|results| tables::grids(results, charts, &mut left_out));
         let (explorer, data) =
             sweep.as_ref().map(|it| explorer::explorer(it, &mut left_out)).unzip();
         let (downloads, sources) = (self.downloads(&mut left_out), self.sources(&mut left_out));
@@ -64,20 +68,24 @@ impl Report<'_> {
             notes.chain(self.response.cross_check()?).map(|it| it.to_string()).collect();
         let of_study = self.response.studies.first().and_then(|it| it.found.answer.design());
         let design = sweep.as_ref().map(|results| &results.design).or(of_study);
-        // A page of one study is called after it.
-        let is_lone = sweep.is_none() && self.response.studies.len() == 1;
-        let title = if is_lone { &self.document.sections[0].title } else { title };
-        let description = if description.is_empty() { &rule.description } else { description };
-        let paragraphs =
-            description.split("\n\n").filter(|text| text.trim_end_matches('.') != title);
+        let about = if description.is_empty() {
+            rule.description.split("\n\n").next().unwrap_or_default()
+        } else {
+            description
+        };
+        let paragraphs = about.split("\n\n").filter(|text| text.trim_end_matches('.') != title);
+        let answer = answer(self.response).unwrap_or_else(|| leading.join(" "));
         template::render(
             "report.html",
             json!({
                 "title": title,
+                "answer": prose(&answer.split("\n\n").collect::<Vec<_>>()),
+                "guesses": design.and_then(guesses),
                 "description": prose(&paragraphs.collect::<Vec<_>>()),
                 "rule": captions::source_title(&rule.name),
                 "method": sweep.as_deref().map(method::of_sweep),
-                "is_lone": is_lone,
+                "is_lone": lone.is_some(),
+                "has_index": self.has_index,
                 "cells": sweep.as_ref().map(|results| counted(results.cells.indices().count(), "cell")),
                 "charts": of_sweep,
                 "explorer": explorer,
@@ -92,6 +100,24 @@ impl Report<'_> {
                 "command": self.command,
             }),
         )
+    }
+
+    /// Without so many findings as have been `told` under the title.
+    fn study(&self, section: &Section<'_>, told: usize, gallery: &mut Gallery) -> Json {
+        let listings = section.blocks.iter().filter_map(|block| {
+            if let Block::Table(table) = block { Some(tables::listing(table)) } else { None }
+        });
+        let mut listings: Vec<Json> = listings.collect();
+        let own = self.tables.iter().find(|(name, _)| *name == section.name && listings.is_empty());
+        listings.extend(own.map(|(_, table)| tables::listing(&tables::rounded(&table.whole()))));
+        json!({
+            "title": section.title,
+            "findings": prose(&section.findings[told..]),
+            "charts": section.figures().filter_map(|it| gallery.add(it, &section.title)).collect::<Json>(),
+            "tables": listings,
+            "notes": prose(&section.notes[0]),
+            "basis": prose(&section.notes[1]),
+        })
     }
 
     /// As many tables as fit, the shortest first.
@@ -139,31 +165,23 @@ impl Report<'_> {
     }
 }
 
-/// A chart, if its SVG fits into the bytes that the page has `room` for.
-fn chart(figure: &Figure<'_>, room: &mut usize, left_out: &mut Vec<String>) -> Option<Json> {
-    let Figure { chart, hint, .. } = figure;
-    let title = &chart.title;
-    let reason = match chart.svg_with_hints(MOST_HINTS, &|address| hint(chart, address)) {
-        Ok(HintedSvg { svg, width, has_hints }) if svg.len() <= *room => {
-            *room -= svg.len();
-            return Some(
-                json!({"title": title, "width": width, "has_hints": has_hints, "svg": svg}),
-            );
-        }
-        Ok(_) => "is too large for this page. It is in the results folder".to_owned(),
-        Err(error) => format!("is left out: {error}"),
-    };
-    left_out.push(format!("The chart “{title}” {reason}."));
-    None
-}
-
 /// Each text as pieces, of which every second stood in backticks and is set as code.
-fn prose(texts: &[impl AsRef<str>]) -> Json {
+pub(super) fn prose(texts: &[impl AsRef<str>]) -> Json {
     let pieces = |text: &str| match text.matches('`').count() % 2 {
         0 => text.split('`').collect(),
         _ => json!([text]),
     };
     texts.iter().map(AsRef::as_ref).filter(|text| !text.is_empty()).map(pieces).collect()
+}
+
+/// As in `2 assumed numbers and 1 reading of an unclear text`, so that no guess passes for a fact.
+fn guesses(design: &Design) -> Option<String> {
+    let kinds =
+        [(Role::Assumption, "assumption", ""), (Role::Reading, "reading", " of unclear rules")];
+    let counts = kinds.map(|(role, noun, of)| (design.resting_on(role).len(), noun, of));
+    let counts =
+        counts.iter().filter(|it| it.0 > 0).map(|(count, noun, of)| counted(*count, noun) + of);
+    counts.reduce(|first, second| format!("{first} and {second}"))
 }
 
 /// The readings and assumptions that the results rest on, and the other parameters.
@@ -174,7 +192,8 @@ fn premises(design: &Design) -> Json {
         (Role::Param, "Parameters", "The settings behind these results."),
     ];
     let group = |(role, title, about)| {
-        let rows: Vec<Json> = design.resting_on(role).iter().map(|(param, value)| json!({"name": param.name(), "value": value, "doc": prose(&[&param.doc])})).collect();
+        let row = |(param, value): (&Parameter, Option<String>)| json!({"name": param.name, "value": value, "doc": prose(&[&param.doc])});
+        let rows: Vec<Json> = design.resting_on(role).into_iter().map(row).collect();
         (!rows.is_empty()).then(|| json!({"title": title, "about": about, "rows": rows, "is_open": role != Role::Param}))
     };
     groups.into_iter().filter_map(group).collect()

@@ -7,10 +7,11 @@ use serde_json::{Value as Json, json};
 use oddsmith_model::{Error, Result};
 
 /// Those whose names end in `.html` escape whatever is put into them.
-const TEMPLATES: [(&str, &str); 6] = [
+const TEMPLATES: [(&str, &str); 7] = [
     ("layout.html", include_str!("assets/layout.html")),
     ("report.html", include_str!("assets/report.html")),
     ("chart.html", include_str!("assets/chart.html")),
+    ("study.html", include_str!("assets/study.html")),
     ("prose.html", include_str!("assets/prose.html")),
     ("index.html", include_str!("assets/index.html")),
     ("placeholder.html", include_str!("assets/placeholder.html")),
@@ -18,8 +19,10 @@ const TEMPLATES: [(&str, &str); 6] = [
 
 const REPORT_SCRIPT: &str = concat!(
     include_str!("assets/numbers.js"),
-    include_str!("assets/explorer.js"),
+    include_str!("assets/keeping.js"),
     include_str!("assets/hints.js"),
+    include_str!("assets/explorer.js"),
+    include_str!("assets/scrolling.js"),
     include_str!("assets/downloads.js"),
 );
 
@@ -28,6 +31,7 @@ pub fn render(name: &str, context: Json) -> Result<String> {
     environment.add_global("version", env!("CARGO_PKG_VERSION"));
     environment
         .add_global("style", Value::from_safe_string(include_str!("assets/style.css").into()));
+    environment.add_global("dark_charts", Value::from_safe_string(oddsmith_chart::dark_style()));
     environment.add_global("script", Value::from_safe_string(REPORT_SCRIPT.into()));
     TEMPLATES
         .into_iter()
@@ -46,7 +50,7 @@ pub fn live(page: &str, state_url: &str, version: u64) -> String {
     let script = include_str!("assets/live.js");
     let (body, end) = page.rsplit_once("</body>").unwrap_or((page, ""));
     format!(
-        "{body}<pre id=\"live\" role=\"alert\" data-state=\"{state_url}\" data-version=\"{version}\" hidden></pre>\n<script type=\"module\">{script}</script></body>{end}"
+        "{body}<pre id=\"live\" role=\"alert\" data-state=\"{state_url}\" data-version=\"{version}\" tabindex=\"0\" hidden></pre>\n<p id=\"working\" role=\"status\" hidden>Working on your last save…</p>\n<script type=\"module\">{script}</script></body>{end}"
     )
 }
 

@@ -8,6 +8,7 @@ use oddsmith_model::{
     words,
 };
 
+use super::alike;
 use super::footer::footer;
 use crate::document::Figure;
 use crate::slice::Slice;
@@ -19,16 +20,24 @@ use crate::{captions, hints};
 pub fn figure<'a>(results: &'a SweepResults, spec: &ChartSpec, title: Option<&str>) -> Figure<'a> {
     let design = &results.design;
     let slice = Slice::new(&design.grid, spec.clone());
-    let mut footer = footer(results, &slice);
-    let mut filler = Filler { results, slice, subject: spec.subjects[0], values: Vec::new() };
-    let plot = match spec.kind {
+    let [mut footer, basis] = footer(results, &slice);
+    let mut filler =
+        Filler { results, slice, subject: spec.subjects[0], values: Vec::new(), rows: Vec::new() };
+    let mut plot = match spec.kind {
         ChartKind::Heatmap => filler.heatmap(),
         ChartKind::Lines => filler.lines(),
         ChartKind::Bars | ChartKind::Grid => filler.stacked_bars(),
         _ => filler.distribution(&mut footer),
     };
+    if let Plot::Lines(chart::Lines { panels, legend_title, .. })
+    | Plot::Distribution(chart::DistributionCurves { panels, legend_title, .. }) = &mut plot
+    {
+        let (rows, remark) = alike::merge(panels, legend_title);
+        footer.splice(0..0, remark);
+        filler.rows = rows;
+    }
     let title = spec.title.as_deref().or(title).map_or_else(|| filler.title(), str::to_owned);
-    let chart = Chart { title, subtitle: filler.slice.subtitle(), footer, plot };
+    let chart = Chart { title, subtitle: filler.slice.subtitle(), footer, basis, plot };
     let hint = Box::new(move |_: &Chart, address| filler.hint(address));
     Figure { name: name(design, spec), chart, hint }
 }
@@ -45,11 +54,14 @@ struct Filler<'a> {
     subject: Subject,
     /// The values of an output that have been drawn.
     values: Vec<Value>,
+    /// The row of each series that is drawn, if the plot has series.
+    rows: Vec<usize>,
 }
 
 impl Filler<'_> {
     fn hint(&self, Address { panel, row, column, outcome }: Address) -> Option<String> {
         let (design, spec, rows) = (&self.results.design, &self.slice.spec, self.slice.row_count());
+        let row = self.rows.get(row).copied().unwrap_or(row);
         let (subject, cell) =
             (spec.subjects[row / rows], self.slice.index(panel, row % rows, column));
         let (view, value) = match spec.kind {
@@ -67,7 +79,7 @@ impl Filler<'_> {
         let recorded = self.recorded(cell)?;
         let viewed = recorded.viewed(view);
         let estimate = viewed.chance(&viewed.outcome(value, view));
-        Some(hints::of_outcome(design, cell, subject, (view, value), &estimate))
+        Some(hints::of_outcome(design, cell, (view, value), &estimate))
     }
 
     fn title(&self) -> String {
@@ -132,7 +144,7 @@ impl Filler<'_> {
 
     fn stacked_bars(&mut self) -> Plot {
         self.values = values_of(self.kind(), self.distributions());
-        let (slice, labels) = (&self.slice, self.values.iter().map(captions::spoken).collect());
+        let (slice, labels) = (&self.slice, captions::all_spoken(&self.values));
         let shares = |cell| chances(&*self.recorded(cell)?, &self.values, View::Exactly);
         Plot::StackedBars(chart::StackedBars {
             x: slice.spec.x.map(|x| slice.axis(Some(x))),
@@ -161,7 +173,7 @@ impl Filler<'_> {
             found.into_iter().flatten().map(|chance| Some(Estimate::solved(Some(chance)))).collect()
         };
         Plot::Distribution(chart::DistributionCurves {
-            x: captions::axis_of(self.output_title(), &self.values),
+            x: captions::axis_of(self.output_title(), &self.values, Unit::Number),
             view,
             legend_title: slice.axis(slice.spec.series).name,
             panels: slice.panels(|panel| slice.series(slice.cells(panel, curve).concat())),

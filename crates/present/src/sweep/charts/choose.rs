@@ -2,6 +2,8 @@
 
 use oddsmith_model::{ChartKind, ChartSpec, Design, Kind, Subject, Value, View};
 
+use crate::sweep::grids;
+
 const MOST_SERIES: usize = 6;
 const MOST_PANELS: usize = 12;
 const MOST_BARS: usize = 40;
@@ -25,11 +27,18 @@ pub fn choose(design: &Design, view: View) -> Vec<ChartSpec> {
         spec.panels = Vec::from_iter(varying.iter().copied().find(fits));
         spec
     };
+    let table = |kind, subject, pair| {
+        let [y, x] = grids::oriented(&design.grid, pair).map(Some);
+        ChartSpec { x, y, ..ChartSpec::new(kind, subject) }
+    };
     let number = |subject| {
         let (x, second) = (Some(*varying.first()?), varying.get(1).copied());
         Some(with_panels(match second {
-            Some(y) if size(y) > MOST_SERIES && size(varying[0]) <= MOST_HEATMAP_SIDE => {
-                ChartSpec { x, y: second, ..ChartSpec::new(ChartKind::Heatmap, subject) }
+            Some(y)
+                if (size(y) > MOST_SERIES || !is_number(varying[0]))
+                    && size(varying[0]) <= MOST_HEATMAP_SIDE =>
+            {
+                table(ChartKind::Heatmap, subject, [varying[0], y])
             }
             _ => ChartSpec {
                 x,
@@ -42,8 +51,8 @@ pub fn choose(design: &Design, view: View) -> Vec<ChartSpec> {
         let fitting: Vec<usize> =
             varying.iter().copied().filter(|dimension| size(*dimension) <= MOST_BARS).collect();
         with_panels(match fitting[..] {
-            [y, x, ..] if size(x) <= MOST_BARS_ACROSS => {
-                ChartSpec { x: Some(x), y: Some(y), ..ChartSpec::new(ChartKind::Grid, subject) }
+            [a, b, ..] if size(a).min(size(b)) <= MOST_BARS_ACROSS => {
+                table(ChartKind::Grid, subject, [a, b])
             }
             _ => ChartSpec {
                 y: fitting.first().copied(),

@@ -7,8 +7,8 @@ use oddsmith_model::{
 use crate::slice::Slice;
 use crate::{captions, method};
 
-/// The method, and the definitions, conditions, readings and assumptions of what is shown.
-pub fn footer(results: &SweepResults, slice: &Slice<'_>) -> Vec<String> {
+/// The method and conditions of what is shown, and then its formulas, readings and assumptions.
+pub fn footer(results: &SweepResults, slice: &Slice<'_>) -> [Vec<String>; 2] {
     let (design, spec) = (&results.design, &slice.spec);
     let cells = || slice.indices().filter_map(|index| results.cells.get(index));
     let estimates = || cells().flat_map(|cell| estimates(spec, &cell));
@@ -20,6 +20,7 @@ pub fn footer(results: &SweepResults, slice: &Slice<'_>) -> Vec<String> {
         _ => method::of_best_figures(results, estimates(), Unit::Chance),
     };
     let mut lines = vec![format!("{}. {method}", captions::source_title(&design.grid.rule.name))];
+    let mut basis = Vec::new();
     let mut shown = Design { grid: design.grid.clone(), outputs: Vec::new(), measures: Vec::new() };
     for &subject in &spec.subjects {
         match subject {
@@ -28,7 +29,7 @@ pub fn footer(results: &SweepResults, slice: &Slice<'_>) -> Vec<String> {
                 let measure = &design.measures[position];
                 if measure.name != measure.formula {
                     let title = captions::measure_title(measure);
-                    lines.push(format!("{title}: {}", subject.formula(design)));
+                    basis.push(format!("{title}: {}", subject.formula(design)));
                 }
                 shown.measures.push(measure.clone());
             }
@@ -45,8 +46,8 @@ pub fn footer(results: &SweepResults, slice: &Slice<'_>) -> Vec<String> {
     if missing().any(|estimate| estimate.bounds.is_some()) {
         lines.push("Where the solver could only bound a value, the chart is left empty".into());
     }
-    lines.extend(shown.premises().iter().map(Note::to_string));
-    captions::footer(lines)
+    basis.extend(shown.premises().iter().map(Note::to_string));
+    [lines, basis].map(captions::footer)
 }
 
 /// What a chart draws of one cell.

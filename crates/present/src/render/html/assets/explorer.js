@@ -1,5 +1,5 @@
 // Shows the cell that the sliders choose. The data are written by explorer.rs.
-/* global chanceTexts, wilson */
+/* global byId, chanceTexts, keep, kept, refreshHints, wilson */
 
 /** @typedef {{name: string, labels: string[]}} Control */
 /** @typedef {{name: string, title: string, when: string | null, isNumber: boolean}} Output */
@@ -20,11 +20,6 @@
 const MOST_BARS = 40;
 /** In a long list, the values at either end are joined while they add up to less than this. */
 const SLIGHT = 5e-4;
-
-/** @param {string} id */
-function byId(id) {
-  return /** @type {HTMLElement} */ (document.getElementById(id));
-}
 
 /**
  * Strings become text, never markup.
@@ -107,11 +102,11 @@ function barTable(output, distribution, view) {
     return { label, chance: chanceOf(distribution, first, last) };
   });
   // Labels keep one scale, so that their bars can be compared as a slider moves.
-  const longest = output.isNumber ? Math.max(...bars.map((bar) => bar.chance.value)) : 1;
+  const longest = output.isNumber ? Math.max(...bars.map((bar) => bar.chance.exact ?? bar.chance.value)) : 1;
   const rows = bars.map(({ label, chance }) => {
     const [text, certainty] = chanceTexts(chance, leastKnown);
     const bar = element("div", "bar");
-    bar.style.width = `${(100 * chance.value) / longest}%`;
+    bar.style.width = `${(100 * (chance.exact ?? chance.value)) / longest}%`;
     const cells = [element("td", "chance", text), element("td", "", bar), element("td", "certainty", certainty)];
     const row = element("tr", "", element("th", "", label), ...cells);
     row.dataset.hint = `${label}: ${text}\n${certainty}`;
@@ -129,8 +124,7 @@ function barTable(output, distribution, view) {
  */
 function outputBlock(output, distribution, view) {
   const [values, counts, exacts, , summary] = distribution;
-  const name = output.title === output.name ? [] : [" ", element("code", "", output.name)];
-  const block = element("div", "output", element("h3", "", output.title, ...name));
+  const block = element("div", "output", element("h3", "", output.title));
   block.dataset.output = output.name;
   const remarks = [output.when && `In the trials in which ${output.when}`, summary];
   if (!counts && !exacts) remarks.push("No trial records it with these settings");
@@ -167,9 +161,7 @@ function startExplorer() {
   const view = field("view");
   byId("view-control").hidden = !about.outputs.some((output) => output.isNumber);
 
-  // The history keeps the settings through a reload, by value, as the sweep may have changed.
-  /** @type {{view?: string, settings?: Map<string, string>}} */
-  const kept = history.state ?? {};
+  // Settings are kept by value, as the sweep may have changed.
   view.value = kept.view ?? about.view;
   about.controls.forEach(({ name, labels }, index) => {
     const position = labels.indexOf(kept.settings?.get(name) ?? "");
@@ -188,15 +180,16 @@ function startExplorer() {
     // Never shrinking keeps the page, and the slider being dragged, from jumping.
     shown.style.minHeight = `${shown.offsetHeight}px`;
     shown.replaceChildren(...cellBlocks(about, cells[cell], view.value));
+    refreshHints();
   };
-  const keep = () => {
+  const remember = () => {
     const settings = new Map(about.controls.map(({ name }, index) => [name, labelOf(index)]));
-    history.replaceState({ view: view.value, settings }, "");
+    keep({ view: view.value, settings });
   };
   for (const input of [...inputs, view]) {
     input.autocomplete = "off";
     input.addEventListener("input", show);
-    input.addEventListener("change", keep);
+    input.addEventListener("change", remember);
   }
   view.addEventListener("change", () => (byId("cell").style.minHeight = ""));
   show();

@@ -1,10 +1,13 @@
 // Tells the value under a pointer, or the one reached with the arrow keys, with its interval.
-/* global byId */
+/* global byId, uncover */
+/* exported refreshHints */
 
 const MOST_HINTS_AT_ONCE = 5;
 
 /** @type {Element[]} */
 let pointed = [];
+/** @type {[number, number] | null} Where the pointer is, while it is what chose them. */
+let pointer = null;
 
 /**
  * @param {Element[]} targets
@@ -14,7 +17,7 @@ let pointed = [];
 function showHints(targets, x = 0, y = 0) {
   const box = byId("hint");
   pointed.forEach((target) => target.classList.remove("pointed"));
-  pointed = targets;
+  [pointed, pointer] = [targets, null];
   pointed.forEach((target) => target.classList.add("pointed"));
   box.hidden = targets.length === 0;
   const texts = targets.slice(0, MOST_HINTS_AT_ONCE).map((target) => target.getAttribute("data-hint"));
@@ -26,14 +29,30 @@ function showHints(targets, x = 0, y = 0) {
   box.style.top = `${Math.max(4, fitsBelow ? y + 18 : y - 18 - box.offsetHeight)}px`;
 }
 
-/** @param {PointerEvent} event */
-function followPointer({ target, clientX, clientY }) {
+/**
+ * @param {EventTarget | null} target
+ * @param {number} clientX
+ * @param {number} clientY
+ */
+function pointAt(target, clientX, clientY) {
   const nearest = target instanceof Element ? target.closest("[data-hint]") : null;
   // The points of several lines may lie on top of each other.
   const stacked = () =>
     document.elementsFromPoint(clientX, clientY).filter((found) => found.matches("rect[data-hint]"));
   const targets = nearest instanceof SVGElement ? stacked().reverse() : nearest ? [nearest] : [];
   showHints(targets, clientX, clientY);
+  pointer = [clientX, clientY];
+}
+
+/** @param {PointerEvent} event */
+function followPointer({ target, clientX, clientY }) {
+  pointAt(target, clientX, clientY);
+}
+
+/** For when what was pointed at has been replaced. */
+function refreshHints() {
+  if (pointer) pointAt(document.elementFromPoint(...pointer), ...pointer);
+  else showHints([]);
 }
 
 /**
@@ -66,6 +85,7 @@ function followKeys(event) {
   if (!next) return;
   event.preventDefault();
   next.scrollIntoView({ block: "nearest", inline: "nearest" });
+  uncover(next);
   const box = next.getBoundingClientRect();
   showHints([next], box.left, box.bottom - 10);
 }

@@ -59,9 +59,16 @@ function chanceTexts({ value, interval, exact }, leastKnown) {
   const [low, high] = interval;
   const decimals = decimalsFor(Math.max(value - low, high - value));
   const step = 10 ** -decimals / 100;
-  let text = perCent(value, decimals);
+  // Beside a lopsided interval, as that of a rare outcome is, rounding could leave it.
+  const staysInside = (/** @type {number} */ places) => {
+    const rounded = Number((value * 100).toFixed(places)) / 100;
+    return low <= rounded && rounded <= high;
+  };
+  const shown = [0, 1, 2, 3].map((more) => decimals + more).find(staysInside) ?? decimals;
+  let text = perCent(value, shown);
   if (value === 0) text = `under ${perCent(Math.ceil(high / step) * step, decimals)}`;
   if (value === 1) text = `over ${perCent(Math.floor(low / step) * step, decimals)}`;
-  const ends = `95% interval ${perCent(low, decimals + 1)} to ${perCent(high, decimals + 1)}`;
-  return [text, exact === undefined ? ends : `${ends}; exact ${solved}`];
+  const ends = `95% interval ${perCent(low, shown + 1)} to ${perCent(high, shown + 1)}`;
+  if (exact === undefined) return [text, ends];
+  return solved === bound ? [text, `${ends}; solved as ${bound}`] : [solved, `exact; simulated ${text}, ${ends}`];
 }
