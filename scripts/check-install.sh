@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Installs oddsmith from the packaged crates and from a git URL, and runs the main job with each,
-# in an empty folder and with no fonts to be found. It checks the last commit.
+# in an empty folder and with no fonts to be found. Each must also share and serve the workbench
+# with no other program on its path. It checks the last commit.
 set -euo pipefail
 project=$(cd "$(dirname "$0")/.." && pwd)
 scratch=$(mktemp -d)
@@ -9,7 +10,7 @@ trap 'rm -rf "$scratch"' EXIT
 export CARGO_TARGET_DIR=${CARGO_TARGET_DIR:-$project/target}
 
 git clone --quiet "$project" "$scratch/clone"
-(cd "$scratch/clone" && cargo package --quiet --locked --no-verify --workspace)
+(cd "$scratch/clone" && cargo package --quiet --locked --no-verify --workspace --exclude oddsmith-browser)
 version=$(cd "$scratch/clone" && cargo pkgid --package oddsmith | sed 's/.*[#@]//')
 
 # The unpacked crates stand in for the registry's.
@@ -18,6 +19,7 @@ mkdir -p "$packages/.cargo"
 tar -xzf "$CARGO_TARGET_DIR/package/oddsmith-$version.crate" -C "$packages"
 for folder in "$scratch"/clone/crates/*; do
     crate=oddsmith-$(basename "$folder")
+    [[ $crate != oddsmith-browser ]] || continue
     tar -xzf "$CARGO_TARGET_DIR/package/$crate-$version.crate" -C "$packages"
     echo "patch.crates-io.$crate.path = '$crate-$version'" >>"$packages/.cargo/config.toml"
 done
@@ -43,6 +45,13 @@ for install in from-crate from-git; do
     "${hidden[@]}" env -i ../bin/oddsmith run 2>../notes || { cat ../notes >&2; exit 1; }
     test "$(find output -name manifest.json | wc -l)" -eq "$analyses"
     test -n "$(find output/intelligence -name '*.png' -size +10k)"
+    env -i ../bin/oddsmith share dba/intelligence --out shared.html 2>/dev/null
+    test "$(wc -c <shared.html)" -gt 3000000
+    env -i ../bin/oddsmith workbench --no-open 2>../address &
+    until grep -qs http ../address; do kill -0 $! && sleep 0.1 || exit; done
+    size=$(curl --silent --fail --noproxy '*' "$(grep -o 'http.*' ../address)" | wc -c) || size=0
+    kill $!
+    test "$size" -gt 3000000
     test "$(wc -c <../bin/oddsmith)" -le 55000000
     echo "$install: $(tail -n 1 ../notes)"
 done

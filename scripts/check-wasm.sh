@@ -1,19 +1,6 @@
 #!/usr/bin/env bash
-# Builds every crate for WebAssembly, but for the two that need a disk: the root and `frames`.
+# Checks that the workbench's engines, and so every crate but the root, still build for WebAssembly.
 set -euo pipefail
 cd "$(dirname "$0")/.."
-target=wasm32-unknown-unknown
-
-has_target() {
-    test -d "$(rustc --print target-libdir --target "$target")"
-}
-
-if ! has_target && ! rustup target add "$target"; then
-    # Where rustup cannot add the target, conda-forge has a whole toolchain with it.
-    toolchain=$PWD/target/wasm-toolchain
-    test -x "$toolchain/bin/rustc" ||
-        micromamba create --yes --quiet --prefix "$toolchain" --channel conda-forge \
-            rust=1.96.0 "rust-std-$target=1.96.0"
-    export PATH=$toolchain/bin:$PATH CARGO_TARGET_DIR=$toolchain/target
-fi
-cargo build --locked --target "$target" --workspace --exclude oddsmith --exclude oddsmith-frames
+source scripts/wasm-toolchain.sh
+cargo check --locked --target "$target" --package oddsmith-browser

@@ -4,6 +4,7 @@ mod analyses;
 mod ask;
 mod authoring;
 mod bench;
+mod browser;
 mod console;
 mod explain;
 mod interrupt;
@@ -13,10 +14,12 @@ mod progress;
 mod roll;
 mod rules;
 mod run;
+mod serving;
 mod shell;
 mod status;
 mod study;
 mod sweep;
+mod workbench;
 
 use std::process::ExitCode;
 
@@ -36,6 +39,8 @@ struct CommandLine {
 
 #[derive(Subcommand)]
 enum Command {
+    Workbench(workbench::Arguments),
+    Share(workbench::share::Arguments),
     Run(run::Arguments),
     Sweep(sweep::Arguments),
     Roll(roll::Arguments),
@@ -61,6 +66,8 @@ pub fn main() -> ExitCode {
         CommandLine::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     interrupt::handle();
     let status = match command {
+        Command::Workbench(arguments) => arguments.run(),
+        Command::Share(arguments) => arguments.run(),
         Command::Run(arguments) => arguments.run(),
         Command::Sweep(arguments) => arguments.run(),
         Command::Roll(arguments) => arguments.run(),

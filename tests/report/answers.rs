@@ -131,7 +131,7 @@ fn without_one_the_range_its_ends_and_the_strongest_parameter_are_told() {
     );
     assert_says(&even, "The average of `x` runs from 3.5 to 4.5.");
     assert_says(&even, "(level with 2 other settings)");
-    assert_says(&even, "`a` and `b` move it about equally");
+    assert_says(&even, "`a` and `b` move it equally");
     let labels =
         r#"param n = 1  output x = if d6 == 1 then "odd" else if d6 <= n then "hit" else "miss""#;
     assert_says(&summary(labels, "n = [0, 6]", "exact"), "in `x` runs from 0% to 83.33%");
@@ -149,6 +149,33 @@ fn no_difference_is_claimed_that_the_dice_do_not_show() {
         &summary("param n = 1  output x = d6 when n > 9", "n = '1..2'", "exact"),
         "has no value",
     );
+}
+
+#[test]
+fn idle_parameters_and_empty_cells_are_told_for_what_they_are() {
+    let rule = "param n = 1  param idle = 0  output fog = d6 == 1  output hit = d6 <= n";
+    for method in ["exact", "simulate"] {
+        let said = summary(rule, "n = '1..5'\nidle = '0..2'", method);
+        assert_says(&said, "yes to `hit` runs from");
+        assert_says(
+            &said,
+            "highest with `n` at 5, and lowest with `n` at 1. `idle` makes no difference to it here.",
+        );
+    }
+    let gaps = summary("param n = 1  output x = 5 when n > 1", "n = '1..3'", "exact");
+    assert_says(&gaps, "is 5 wherever it has a value. It has no value with 1 other setting.");
+    let weak = summary(
+        "param a = 0  param b = 0  output hit = d100 <= 30 + 6 * a + 5 * b",
+        "a = '0..2'\nb = '0..2'",
+        "simulate",
+    );
+    assert_says(&weak, "cannot tell which parameter moves it most");
+
+    let sandbox = Sandbox::new();
+    sandbox
+        .write("r.rule", "output x = 5 when d6 > 9")
+        .write("r.toml", "rule = 'r.rule'\nanswer = '{x}'");
+    assert_says(&sandbox.ok(&["run", "r.toml", "--trials", "9"]).stderr, "the answer has a gap");
 }
 
 #[test]

@@ -36,6 +36,8 @@ pub struct Dimension {
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Cases {
     pub file: Arc<Source>,
+    /// The heading over their names.
+    pub title: String,
     /// The parameter whose values are their names.
     pub param: usize,
     /// Each case's position, by its name.
@@ -92,6 +94,15 @@ impl Grid {
     /// A swept parameter's position among the dimensions.
     pub fn dimension(&self, name: &str) -> Result<usize> {
         let names = self.dimensions.iter().map(|dimension| dimension.name.as_str());
+        if let Ok(param) = self.rule.param_index(name)
+            && self.followed(param).is_some()
+        {
+            let leader = &self.rule.params[self.leader(param)].name;
+            return Err(Error::input(format!(
+                "`{name}` is not swept by itself, but follows `{leader}`"
+            ))
+            .help(format!("name `{leader}` instead")));
+        }
         let error = Error::input(format!("`{name}` is not swept"))
             .help("give it values of its own in the sweep")
             .suggest(name, names.clone());

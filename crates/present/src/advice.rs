@@ -9,6 +9,7 @@ pub enum FrontEnd {
     /// A command that runs analyses.
     Analysis,
     Json,
+    Workbench,
 }
 
 impl FrontEnd {
@@ -17,6 +18,7 @@ impl FrontEnd {
         let outputs = if self == Self::Flags { "`--output`" } else { "`outputs`" };
         let [simulate, seed] = match self {
             Self::Json => [r#"`"method": "simulate"`"#, "`seed`"],
+            Self::Workbench => ["the method under “Dice”", "seed"],
             _ => ["`--method simulate`", "`--seed`"],
         };
         let Some(code) = error.code() else { return error };
@@ -34,6 +36,7 @@ impl FrontEnd {
                 "chance alone does this once in a million runs; if another {seed} does too, oddsmith is at fault"
             ),
             (ErrorCode::ThreadsRefused, _) => "ask for fewer with `--threads`".into(),
+            (ErrorCode::UnknownRule, Self::Workbench) => "check its name, or add the file".into(),
             (ErrorCode::UnknownRule, _) => {
                 "check the path; `oddsmith rules` lists the built-in rules".into()
             }
@@ -44,13 +47,13 @@ impl FrontEnd {
             (ErrorCode::UnknownName { rule }, Self::Flags | Self::Analysis) => {
                 format!("the rule's outputs and parameters are named in `oddsmith rules {rule}`")
             }
-            (ErrorCode::MissingKey { key, example }, Self::Analysis) => {
+            (ErrorCode::MissingKey { key, example }, Self::Analysis | Self::Workbench) => {
                 format!("add a line such as `{key} = {example}`")
             }
             (ErrorCode::MissingKey { key, example }, Self::Json) => {
                 format!("add it, as in `\"{key}\": {example}`")
             }
-            (ErrorCode::KeyAmongParameters { key }, Self::Analysis) => {
+            (ErrorCode::KeyAmongParameters { key }, Self::Analysis | Self::Workbench) => {
                 format!("move `{key}` above `[sweep]`")
             }
             (ErrorCode::KeyAmongParameters { key }, Self::Json) => {

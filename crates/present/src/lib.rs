@@ -22,7 +22,8 @@ mod voice;
 use oddsmith_model::Response;
 
 pub use advice::FrontEnd;
-pub use answer::answer;
+pub use answer::{answer, gaps_in_answer};
+pub use captions::{said, title_of};
 pub use document::{Block, Document, Figure, Listing, Section};
 pub use voice::Voice;
 

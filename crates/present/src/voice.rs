@@ -4,6 +4,8 @@ use oddsmith_model::{Grid, MeasureInfo, Value};
 
 use crate::captions;
 
+pub const AT_DEFAULTS: &str = "at the defaults";
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Voice {
     /// For a terminal or a program, which go on to use the names.
@@ -40,16 +42,31 @@ impl Voice {
 
     /// `at a=1 b=2`, or `with “Attack” at 1`. Spoken, what is the default in every cell goes unsaid.
     pub(crate) fn cell(self, grid: &Grid, cell: usize) -> String {
-        self.place(grid, cell, |param| grid.varies(param))
+        self.place(grid, cell, |param| grid.varies(param), &[])
+    }
+
+    /// Spoken, and without some parameters.
+    pub(crate) fn cell_without(grid: &Grid, cell: usize, unsaid: &[usize]) -> String {
+        Self::Spoken.place(grid, cell, |param| grid.varies(param), unsaid)
     }
 
     /// Spoken, only what differs from the defaults.
     pub(crate) fn baseline(self, grid: &Grid, cell: usize) -> String {
-        self.place(grid, cell, |_| false)
+        self.place(grid, cell, |_| false, &[])
     }
 
-    fn place(self, grid: &Grid, cell: usize, is_telling: impl Fn(usize) -> bool) -> String {
-        let named = grid.named.iter().map(|param| (*param, grid.value(cell, *param).clone()));
+    fn place(
+        self,
+        grid: &Grid,
+        cell: usize,
+        is_telling: impl Fn(usize) -> bool,
+        unsaid: &[usize],
+    ) -> String {
+        let named = grid
+            .named
+            .iter()
+            .filter(|param| !unsaid.contains(&grid.leader(**param)))
+            .map(|param| (*param, grid.value(cell, *param).clone()));
         let told = named.filter(|(param, value)| {
             is_telling(*param)
                 || *value != grid.rule.params[*param].default
@@ -58,7 +75,7 @@ impl Voice {
         match (self, grid.settings(cell), told.collect::<Vec<_>>()) {
             (Self::Typed, typed, _) if !typed.is_empty() => format!("at {typed}"),
             (Self::Spoken, _, told) if !told.is_empty() => format!("with {}", spoken(grid, &told)),
-            _ => "at the defaults".into(),
+            _ => AT_DEFAULTS.into(),
         }
     }
 

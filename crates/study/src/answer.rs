@@ -52,7 +52,9 @@ fn subject(name: &str, design: &Design) -> Result<Subject> {
             .help(format!("put `at` between the measure and its cell, as in `{EXAMPLE}`")));
     }
     design.measure_position(name).map(Subject::Measure).or_else(|error| {
-        let position = design.output_position(name).map_err(|_| error)?;
+        let names =
+            design.measures.iter().map(|it| &*it.name).chain(design.recorded().map(|it| &*it.name));
+        let position = design.output_position(name).map_err(|_| error.suggest(name, names))?;
         match design.output(position).kind {
             Kind::Number | Kind::Truth => Ok(Subject::Output(position)),
             _ => Err(Error::input(format!("`{name}` is no number, so it has no one figure"))

@@ -1,5 +1,6 @@
 //! A request that has been checked as far as it can be before any dice are rolled.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use oddsmith_language::files::{Files, InMemory, read_sheet};
@@ -20,7 +21,7 @@ use crate::playtest::Playtest;
 use crate::roster::{Balance, Matchups};
 use crate::run::Run;
 use crate::sensitivity::Sensitivity;
-use crate::sweep::Sweep;
+use crate::sweep::{Ahead, Rolled, Sweep};
 use crate::tune::Tune;
 use crate::{answer, read, roll};
 
@@ -41,6 +42,7 @@ pub struct Job {
     /// Without the parameter that cases add.
     rule: Arc<Interface>,
     sweep: Sweep,
+    ahead: Ahead,
     charts: Vec<ChartSpec>,
     check: Check,
     studies: Vec<StudyEntry>,
@@ -117,11 +119,32 @@ impl Job {
             only: request.only,
             rule,
             sweep,
+            ahead: Ahead::new(),
             charts,
             check,
             studies,
             text: request.text.clone(),
         })
+    }
+
+    pub fn sweep(&self) -> &Sweep {
+        &self.sweep
+    }
+
+    /// One of so many equal shares of some of the sweep's trials, for the same job somewhere else.
+    pub fn roll_ahead(
+        &self,
+        cells: &[usize],
+        trials: Range<u64>,
+        share: (u64, u64),
+        control: &Control,
+    ) -> Result<Vec<Rolled>> {
+        Run::start(self.settings, control, |run| self.sweep.roll_ahead(cells, trials, share, run))
+    }
+
+    /// With those taken before, each cell's must be its first trials, and none may come twice.
+    pub fn take_rolled(&mut self, rolled: Vec<Rolled>) {
+        rolled.into_iter().for_each(|rolled| rolled.add_to(&mut self.ahead));
     }
 
     pub fn design(&self) -> Design {
@@ -175,7 +198,9 @@ impl Job {
 
     fn respond(&self, run: Run<'_>) -> Result<Response> {
         let runs = |part| self.only.is_none_or(|only| only == part);
-        let sweep = runs(Part::Sweep).then(|| self.sweep.run(run).map(Arc::new)).transpose()?;
+        let sweep = runs(Part::Sweep)
+            .then(|| self.sweep.run_after(&self.ahead, run).map(Arc::new))
+            .transpose()?;
         let run = if sweep.is_some() { run.without_cross_check() } else { run };
         let mut studies = Vec::new();
         if runs(Part::Targets) && self.check.cells() > 0 {

@@ -114,6 +114,17 @@ impl Run<'_> {
         Ok(machine.into_tallies().work / trials)
     }
 
+    pub(crate) fn compile(
+        self,
+        planning: Planning<'_>,
+        pairing: Pairing,
+    ) -> Result<(Plan, Program)> {
+        let mut plan = planning(Pools::Rolled)?;
+        plan.narrow_reach(planning);
+        let (trials, set) = (self.settings.effort.usual_trials(), self.control.instruction_set());
+        Program::for_trials(&plan, pairing, set, trials).map(|program| (plan, program))
+    }
+
     /// A precision is judged only at powers of two, so that the trials rolled are reproducible.
     /// It is given up at the limit on trials.
     pub(crate) fn simulate(
@@ -122,12 +133,15 @@ impl Run<'_> {
         pairing: Pairing,
         margin: &dyn Fn(&Findings) -> f64,
     ) -> Result<Findings> {
-        let mut plan = planning(Pools::Rolled)?;
-        plan.narrow_reach(planning);
-        let (effort, set) = (self.settings.effort, self.control.instruction_set());
-        let program = Program::for_trials(&plan, pairing, set, effort.usual_trials())?;
+        let ((plan, program), effort) = (self.compile(planning, pairing)?, self.settings.effort);
         let first = effort.precision().map_or(effort.most_trials(), |_| CHUNK);
-        let mut findings = Findings::of(Some((plan, self.tally(&program, 0..first, None)?)), None);
+        let tallies = match self.ahead.filter(|ahead| ahead.trials <= first) {
+            Some(ahead) if ahead.trials == first => ahead.clone(),
+            ahead => {
+                self.tally(&program, ahead.map_or(0, |it| it.trials)..first, ahead.cloned())?
+            }
+        };
+        let mut findings = Findings::of(Some((plan, tallies)), None);
         while findings.trials() < effort.most_trials()
             && effort.precision().is_some_and(|precision| margin(&findings) > precision)
             && let Some((plan, tallies)) = findings.simulated.take()

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::{Mutex, PoisonError};
 
+use oddsmith_engine::kernel::Tallies;
 use oddsmith_model::studies::Found;
 use oddsmith_model::{Effort, Error, Fractions, Method, Note, Result, RunSettings, limits};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
@@ -18,9 +19,15 @@ pub struct Run<'a> {
     rare_faults: &'a Mutex<BTreeSet<String>>,
     /// How many cells are being worked on side by side.
     pub(crate) cells: u64,
+    /// The first trials of this cell, if they have been rolled elsewhere.
+    pub(crate) ahead: Option<&'a Tallies>,
 }
 
-impl Run<'_> {
+impl<'a> Run<'a> {
+    pub(crate) fn after(self, ahead: Option<&'a Tallies>) -> Self {
+        Self { ahead, ..self }
+    }
+
     /// Does `work` on the control's threads.
     pub fn start<T: Send>(
         settings: RunSettings,
@@ -29,7 +36,7 @@ impl Run<'_> {
     ) -> Result<T> {
         settings.effort.checked()?;
         let (counters, rare_faults) = (&Counters::default(), &Mutex::default());
-        let run = Run { settings, control, counters, rare_faults, cells: 1 };
+        let run = Run { settings, control, counters, rare_faults, cells: 1, ahead: None };
         let outcome = control.install(|| work(run));
         // A study passes over some errors, and must not pass over this one.
         control.cancellation.check().and(outcome)

@@ -2,4 +2,4 @@
 
 pub mod completions;
 pub mod new;
-mod starter;
+pub mod starter;

@@ -33,7 +33,7 @@ impl Arguments {
         let folder = self.name.parent().filter(|folder| !folder.as_os_str().is_empty());
         let place = folder.unwrap_or(Path::new(DEFAULT_FOLDER));
         let starter = match &self.from {
-            Some(name) => Starter::copy_of(&name.replace('\\', "/"), stem)?,
+            Some(name) => Starter::copy_of(&name.replace('\\', "/"), stem, false)?,
             None => Starter::plain(stem),
         };
         let texts =

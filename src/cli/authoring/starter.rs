@@ -30,7 +30,7 @@ impl Starter {
     }
 
     /// A built-in analysis with its rule, or a built-in rule with a first analysis.
-    pub fn copy_of(name: &str, stem: &str) -> Result<Self> {
+    pub fn copy_of(name: &str, stem: &str, keeps_answer: bool) -> Result<Self> {
         let analyses = built_in::with_extension("toml");
         let analysis = analyses.iter().find(|(known, _)| known == name).map(|(_, text)| *text);
         let entry =
@@ -57,7 +57,10 @@ impl Starter {
         let mut copy = Self {
             rule: (*text).into(),
             analysis: pointed_at(
-                &analysis.map_or_else(|| first_analysis(&rule), without_answer),
+                &analysis.map_or_else(
+                    || first_analysis(&rule),
+                    if keeps_answer { str::to_owned } else { without_answer },
+                ),
                 stem,
             ),
             sheets: Vec::new(),

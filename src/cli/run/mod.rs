@@ -1,6 +1,5 @@
 //! `oddsmith run`.
 
-mod browser;
 mod server;
 mod watch;
 
@@ -15,7 +14,7 @@ use oddsmith_study::{Control, Job};
 use super::analyses::{self, Located};
 use super::options::{Format, Rolling};
 use super::status::Status;
-use super::{console, progress};
+use super::{browser, console, progress};
 use crate::disk::io_error;
 use crate::store::{self, Folder};
 
@@ -140,7 +139,12 @@ impl Arguments {
         ));
         let answer = words::one_line(&oddsmith_present::answer(&response).unwrap_or_default());
         console::note(format!("  {answer}"));
-        let notes = results.warnings().into_iter().map(|note| note.to_string()).chain(left_out);
+        let notes = results
+            .warnings()
+            .into_iter()
+            .map(|note| note.to_string())
+            .chain(left_out)
+            .chain(oddsmith_present::gaps_in_answer(&response));
         notes
             .chain(agreement.map(|note| note.to_string()))
             .for_each(|note| console::note(format!("  {note}")));

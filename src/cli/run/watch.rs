@@ -58,30 +58,32 @@ pub fn forever(arguments: &Arguments, analyses: Vec<Located>, control: &Control)
     console::note(format!("Watching for changes; Ctrl-C stops. The report is at {url}"));
     if arguments.open {
         // Some browsers do not return until they are closed.
-        thread::spawn(move || super::browser::open(url.as_ref()));
+        thread::spawn(move || crate::cli::browser::open(url.as_ref()));
     }
     loop {
-        let had_mistakes = mistakes(&watched);
-        if let Ok(found) = analyses::find(&arguments.analyses) {
-            let mut known = std::mem::take(&mut watched);
-            for located in found {
-                let position =
-                    known.iter().position(|known| known.located.location == located.location);
-                watched.push(
-                    position.map_or_else(|| Watched::new(located), |at| known.swap_remove(at)),
-                );
-            }
-        }
-        if mistakes(&watched) != had_mistakes {
-            server.tell(mistakes(&watched), false);
-        }
+        search_again(arguments, &mut watched, &server);
         for _ in 0..LOOKS_PER_SEARCH {
             if watched.iter().any(Watched::has_changed) {
                 sleep(SETTLING);
+                search_again(arguments, &mut watched, &server);
                 run_changed(arguments, &mut watched, &server, control);
             }
             sleep(LOOK_EVERY);
         }
+    }
+}
+
+/// Takes up new analyses, and lets go of those that are gone.
+fn search_again(arguments: &Arguments, watched: &mut Vec<Watched>, server: &Server) {
+    let Ok(found) = analyses::find(&arguments.analyses) else { return };
+    let mut known = std::mem::take(watched);
+    for located in found {
+        let position = known.iter().position(|known| known.located.location == located.location);
+        watched.push(position.map_or_else(|| Watched::new(located), |at| known.swap_remove(at)));
+    }
+    if !known.is_empty() {
+        server.tell(mistakes(watched), false);
+        offer_pages(arguments, watched, server, true);
     }
 }
 

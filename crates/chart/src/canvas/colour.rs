@@ -64,7 +64,7 @@ impl Colour {
     pub fn legible_ink(self) -> Self {
         let [red, green, blue] = self.rgb.map(|c| (f64::from(c) / 255.0).powf(2.2));
         let luminance = 0.2126 * red + 0.7152 * green + 0.0722 * blue;
-        Self::hex(if luminance > 0.19 { 0x111111 } else { 0xfefefe })
+        Self::hex(if luminance > 0.22 { 0x111111 } else { 0xfefefe })
     }
 }
 

@@ -1,12 +1,7 @@
 //! The bundled font, DejaVu Sans, and the widths of its characters.
 
-use std::sync::LazyLock;
-
-use skrifa::charmap::Charmap;
-use skrifa::instance::{LocationRef, Size};
-use skrifa::metrics::GlyphMetrics;
-use skrifa::{FontRef, MetadataProvider};
-
+/// For each weight, each character with its width, in order. `build.rs` writes them.
+static WIDTHS: [&[(u32, u16)]; 2] = include!(concat!(env!("OUT_DIR"), "/widths.rs"));
 const UNITS_PER_EM: f64 = 2048.0;
 
 /// The ems left for a character that the font lacks. It is taken from another font.
@@ -29,24 +24,16 @@ impl FontWeight {
     }
 
     pub fn has(self, character: char) -> bool {
-        self.tables().0.map(character).is_some()
+        self.units(character).is_some()
     }
 
     /// The width that a character takes in a line, in ems and without kerning.
     pub fn advance(self, character: char) -> f64 {
-        let (glyphs, metrics) = self.tables();
-        let units = glyphs.map(character).and_then(|glyph| metrics.advance_width(glyph));
-        units.map_or(FOREIGN_ADVANCE, |units| f64::from(units) / UNITS_PER_EM)
+        self.units(character).map_or(FOREIGN_ADVANCE, |units| f64::from(units) / UNITS_PER_EM)
     }
 
-    fn tables(self) -> &'static (Charmap<'static>, GlyphMetrics<'static>) {
-        static TABLES: LazyLock<[(Charmap, GlyphMetrics); 2]> =
-            LazyLock::new(|| FontWeight::ALL.map(FontWeight::read_tables));
-        &TABLES[self as usize]
-    }
-
-    fn read_tables(self) -> (Charmap<'static>, GlyphMetrics<'static>) {
-        let font = FontRef::new(self.font_file()).expect("the bundled font is valid");
-        (font.charmap(), font.glyph_metrics(Size::unscaled(), LocationRef::default()))
+    fn units(self, character: char) -> Option<u16> {
+        let widths = WIDTHS[self as usize];
+        widths.binary_search_by_key(&u32::from(character), |it| it.0).ok().map(|at| widths[at].1)
     }
 }

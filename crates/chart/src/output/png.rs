@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::error::Error;
 
 use resvg::tiny_skia::{Pixmap, Transform};
-use resvg::usvg::{ImageHrefResolver, Options, Tree};
+use resvg::usvg::{FontResolver, ImageHrefResolver, Options, Tree};
 
 use super::fallback_fonts::{Typeset, typeset};
 
@@ -35,7 +35,15 @@ fn parse(Typeset { svg, fonts, .. }: &Typeset) -> Result<Tree, resvg::usvg::Erro
         resolve_string: Box::new(|_, _| None),
     };
     let (style_sheet, fontdb) = (Some(STYLE_SHEET.to_owned()), fonts.clone());
-    let options = Options { style_sheet, fontdb, image_href_resolver, ..Options::default() };
+    // Each foreign letter has been given its font. Left to itself, resvg would change that of the others too.
+    let font_resolver = FontResolver {
+        select_fallback: Box::new(|_, tried, fonts| {
+            fonts.faces().next().map(|it| it.id).filter(|it| !tried.contains(it))
+        }),
+        ..FontResolver::default()
+    };
+    let options =
+        Options { font_resolver, style_sheet, fontdb, image_href_resolver, ..Options::default() };
     Tree::from_str(&svg, &options)
 }
 

@@ -36,6 +36,15 @@ impl Tallies {
         }
     }
 
+    /// From each record's values with their counts.
+    pub fn of(trials: u64, counts: &[Vec<(i64, u64)>], joints: Vec<Option<Joint>>) -> Self {
+        let mut tallies = Self { trials, joints, ..Self::new(counts.len(), 0) };
+        for (own, given) in tallies.counts.iter_mut().zip(counts) {
+            given.iter().for_each(|(value, count)| own.add(*value, *count));
+        }
+        tallies
+    }
+
     pub fn merge(&mut self, other: &Self) {
         (self.trials, self.work) =
             (self.trials + other.trials, self.work.saturating_add(other.work));

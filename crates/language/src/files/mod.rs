@@ -1,5 +1,6 @@
 //! Where rules and spreadsheets are read from, and how their bytes become text.
 
+mod portable;
 mod text;
 mod workbook;
 
@@ -8,8 +9,10 @@ use std::sync::Arc;
 
 use oddsmith_model::{Error, Result, Source, limits, workbook_bytes};
 
+pub use portable::Portable;
 pub use text::source_of;
 pub(crate) use workbook::UNCALCULATED;
+pub use workbook::sheet_names;
 
 /// The files that a request can name. Without any method of its own, it has none.
 pub trait Files: Sync {
@@ -131,7 +134,7 @@ impl Files for InMemory<'_> {
 }
 
 /// Without `.`, and with each `..` taking back the folder before it.
-fn normalised(path: &Path) -> PathBuf {
+pub fn normalised(path: &Path) -> PathBuf {
     let mut normal = PathBuf::new();
     for part in path.components() {
         match part {

@@ -18,7 +18,7 @@ mod sheet_tables;
 mod shuffles;
 mod table_cells;
 
-pub use check::condition;
+pub use check::{FUNCTIONS, condition};
 pub use checked::{Condition, Output, Param, ParsedFile, Requirement, Rule};
 pub use fault::Fault;
 pub use formula::{Formula, Term};

@@ -21,4 +21,5 @@ pub mod vocabulary;
 
 pub use cells::{Shape, Sheet, unguarded};
 pub use numbers::Numbers;
+pub use records::{delimiter, records};
 pub(crate) use rewriting::with_cells;

@@ -39,7 +39,7 @@ pub struct Tokens {
 }
 
 /// The only reserved words. Words added later must not be reserved, or users' names would break.
-const KEYWORDS: [&str; 24] = [
+pub const KEYWORDS: [&str; 24] = [
     "and", "assume", "else", "false", "fn", "for", "if", "in", "let", "not", "or", "output",
     "param", "reading", "repeat", "require", "return", "table", "then", "true", "use", "var",
     "when", "while",

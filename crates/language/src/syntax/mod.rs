@@ -14,6 +14,7 @@ pub mod table;
 pub(crate) mod table_keys;
 pub mod tree;
 
+pub use lexer::KEYWORDS;
 use oddsmith_model::{Result, Span};
 use parser::Parser;
 

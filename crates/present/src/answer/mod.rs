@@ -1,11 +1,13 @@
 //! What a sweep found, in a few sentences: the request's own with their figures, or else true ones.
 
 mod overview;
+mod quantity;
 mod single;
 
 use oddsmith_model::{AnswerPart, Estimate, Response, Subject, SweepResults, Unit};
 
 use crate::numbers::{self, NumberStyle, Shown};
+use crate::sweep::chart_specs;
 
 /// `None` if the sweep was not run.
 pub fn answer(response: &Response) -> Option<String> {
@@ -13,7 +15,10 @@ pub fn answer(response: &Response) -> Option<String> {
     if response.answer.is_empty() {
         return Some(match results.cells.indices().take(2).collect::<Vec<_>>()[..] {
             [cell] => single::sentences(results, cell),
-            _ => overview::sentences(results, &response.charts),
+            _ => overview::sentences(
+                results,
+                &chart_specs(&results.design, &response.charts, results.settings.view),
+            ),
         });
     }
     let written = |part: &AnswerPart| match *part {
@@ -24,6 +29,25 @@ pub fn answer(response: &Response) -> Option<String> {
         }
     };
     Some(response.answer.iter().map(written).collect())
+}
+
+/// A warning for each figure of the request's own answer that has no value.
+pub fn gaps_in_answer(response: &Response) -> Vec<String> {
+    let gap = |part: &AnswerPart| {
+        let (results, &AnswerPart::Figure { subject, cell }) = (response.sweep.as_deref()?, part)
+        else {
+            return None;
+        };
+        let (name, place) = (subject.name(&results.design), results.design.grid.cell_phrase(cell));
+        let is_missing =
+            results.cells.get(cell).and_then(|cell| subject.estimate(&cell).best()).is_none();
+        is_missing.then(|| {
+            format!(
+                "Warning: the answer has a gap, as `{name}` has no value {place}. Name another cell"
+            )
+        })
+    };
+    response.answer.iter().filter_map(gap).collect()
 }
 
 fn of_subject(results: &SweepResults, subject: Subject, estimate: &Estimate) -> String {

@@ -1,27 +1,15 @@
 //! An answer for a sweep of several cells: one quantity's range, its ends, and what moves it most.
 
+use oddsmith_model::estimate::Z;
 use oddsmith_model::words::counted;
-use oddsmith_model::{
-    ChartSpec, Estimate, Grid, Kind, Subject, SweepResults, Unit, Value, View, estimate::Z,
-};
+use oddsmith_model::{ChartSpec, Dimension, Grid, SweepResults};
 
-use super::{figure, of_subject};
-use crate::voice::{Voice, capitalised, quoted, some_names};
-use crate::{captions, numbers};
+use super::quantity::Quantity;
+use crate::numbers;
+use crate::voice::{Voice, capitalised, some_names};
 
-/// So many cells, and so many of an output's values, are looked at to choose one to tell of.
-const SAMPLED_CELLS: usize = 500;
-const SAMPLED_VALUES: usize = 40;
 /// Exact figures that differ by less than this share are equal.
 const ROUNDING: f64 = 1e-9;
-
-/// A number that each cell has.
-#[derive(Clone)]
-enum Quantity {
-    Whole(Subject),
-    /// The chance of one value of the output at this position.
-    Outcome(usize, Value),
-}
 
 /// A cell's value, and how far luck may have moved it when so many cells are looked at.
 #[derive(Clone, Copy)]
@@ -35,6 +23,14 @@ impl Point {
         let rounding = ROUNDING * self.value.abs().max(other.value.abs());
         (self.value - other.value).abs() <= self.doubt + other.doubt + rounding
     }
+}
+
+/// How far the value ranges along one parameter, on average.
+struct Swing {
+    dimension: usize,
+    /// `None` if no two cells with a value differ in it alone.
+    size: Option<Point>,
+    is_idle: bool,
 }
 
 pub fn sentences(results: &SweepResults, charts: &[ChartSpec]) -> String {
@@ -53,136 +49,109 @@ pub fn sentences(results: &SweepResults, charts: &[ChartSpec]) -> String {
     let (Some(low), Some(high)) = (valued().min_by(order), valued().max_by(order)) else {
         return format!("{name} has no value with any of these settings.");
     };
-    let written = |cell| quantity.figure(results, cell);
-    if low.1.is_level_with(high.1) {
-        return match low.1.doubt + high.1.doubt {
-            0.0 => format!("{name} is {}, whatever these settings are.", written(high.0)),
-            _ => format!(
-                "{name} runs only from {} to {}: these trials cannot tell the settings apart.",
-                written(low.0),
-                written(high.0)
-            ),
-        };
-    }
-    let end = |(cell, point): (usize, Point)| {
-        let level = valued().filter(|(_, other)| other.is_level_with(point));
-        let (count, is_exact) =
-            level.fold((0, true), |(count, all), (_, it)| (count + 1, all && it.doubt == 0.0));
-        let others = counted(count - 1, "other setting");
-        match (Voice::Spoken.cell(grid, cell), count, is_exact) {
-            (place, 1, _) => place,
-            (place, _, true) => format!("{place} (level with {others})"),
-            (place, ..) => format!("{place} (too close to call against {others})"),
+    let gaps = results.cells.indices().count() - valued().count();
+    let (least, most) = (quantity.figure(results, low.0), quantity.figure(results, high.0));
+    let said = match (
+        low.1.is_level_with(high.1),
+        low.1.value == high.1.value || low.1.doubt + high.1.doubt == 0.0,
+    ) {
+        _ if valued().count() == 1 => {
+            vec![format!("{name} is {most} {}.", Voice::Spoken.cell(grid, high.0))]
+        }
+        (true, true) if gaps > 0 => vec![format!("{name} is {most} wherever it has a value.")],
+        (true, true) => vec![format!("{name} is {most}, whatever these settings are.")],
+        (true, false) => vec![format!(
+            "{name} runs only from {least} to {most}: these trials cannot tell the settings apart."
+        )],
+        (false, _) => {
+            let swings: Vec<Swing> =
+                grid.varying().into_iter().map(|it| swing(grid, &points, it)).collect();
+            let [top, bottom] = [high, low].map(|it| end(grid, &points, &swings, it));
+            let range = format!(
+                "{name} runs from {least} to {most}. It is highest {top}, and lowest {bottom}."
+            );
+            [range].into_iter().chain(influences(grid, &swings)).collect()
         }
     };
-    let range = format!("{name} runs from {} to {}.", written(low.0), written(high.0));
-    let ends = format!("It is highest {}, and lowest {}.", end(high), end(low));
-    [range, ends].into_iter().chain(strongest(grid, &points)).collect::<Vec<_>>().join(" ")
+    let gaps =
+        (gaps > 0).then(|| format!("It has no value with {}.", counted(gaps, "other setting")));
+    said.into_iter().chain(gaps).collect::<Vec<_>>().join(" ")
 }
 
-/// Of several parameters, the one along which the value ranges furthest, on average.
-fn strongest(grid: &Grid, points: &[Option<Point>]) -> Option<String> {
-    let swing = |dimension: usize| {
-        let size = |it: &oddsmith_model::Dimension| it.values.len();
-        let stride: usize = grid.dimensions[dimension + 1..].iter().map(size).product();
-        let length = size(&grid.dimensions[dimension]);
-        let starts = (0..points.len()).filter(|cell| (cell / stride).is_multiple_of(length));
-        let (mut sum, mut lines) = (Point { value: 0.0, doubt: 0.0 }, 0.0);
-        for start in starts {
-            let line = (0..length).filter_map(|step| points[start + step * stride]);
-            let order = |a: &Point, b: &Point| a.value.total_cmp(&b.value);
-            if let (Some(low), Some(high), 2) =
-                (line.clone().min_by(order), line.clone().max_by(order), line.take(2).count())
-            {
-                (sum.value, sum.doubt) =
-                    (sum.value + high.value - low.value, sum.doubt + high.doubt + low.doubt);
-                lines += 1.0;
-            }
+/// Where one end of the range lies. Parameters that make no difference go unsaid.
+fn end(
+    grid: &Grid,
+    points: &[Option<Point>],
+    swings: &[Swing],
+    (cell, point): (usize, Point),
+) -> String {
+    let idle = || swings.iter().filter(|swing| swing.is_idle).map(|swing| swing.dimension);
+    let own = grid.coordinates(cell);
+    let is_other =
+        |other: usize| other != cell && idle().all(|at| grid.coordinates(other)[at] == own[at]);
+    let level = (0..points.len())
+        .filter_map(|other| points[other].filter(|it| it.is_level_with(point) && is_other(other)));
+    let (count, is_exact) =
+        level.fold((0, point.doubt == 0.0), |(count, all), it| (count + 1, all && it.doubt == 0.0));
+    let unsaid: Vec<usize> = idle().map(|at| grid.dimensions[at].param).collect();
+    match (Voice::cell_without(grid, cell, &unsaid), counted(count, "other setting")) {
+        (place, _) if count == 0 => place,
+        (place, others) if is_exact => format!("{place} (level with {others})"),
+        (place, others) => format!("{place} (too close to call against {others})"),
+    }
+}
+
+fn swing(grid: &Grid, points: &[Option<Point>], dimension: usize) -> Swing {
+    let size = |it: &Dimension| it.values.len();
+    let stride: usize = grid.dimensions[dimension + 1..].iter().map(size).product();
+    let length = size(&grid.dimensions[dimension]);
+    let (mut sum, mut lines, mut is_idle) = (Point { value: 0.0, doubt: 0.0 }, 0.0, true);
+    for start in (0..points.len()).filter(|cell| (cell / stride).is_multiple_of(length)) {
+        let line = (0..length).filter_map(|step| points[start + step * stride]);
+        let order = |a: &Point, b: &Point| a.value.total_cmp(&b.value);
+        let count = line.clone().count();
+        is_idle &= count == 0 || count == length;
+        if let (Some(low), Some(high), 2..) =
+            (line.clone().min_by(order), line.max_by(order), count)
+        {
+            (sum.value, sum.doubt) =
+                (sum.value + high.value - low.value, sum.doubt + high.doubt + low.doubt);
+            is_idle &= high.value - low.value <= ROUNDING * high.value.abs();
+            lines += 1.0;
         }
-        (lines > 0.0)
-            .then(|| (dimension, Point { value: sum.value / lines, doubt: sum.doubt / lines }))
+    }
+    let size = (lines > 0.0).then(|| Point { value: sum.value / lines, doubt: sum.doubt / lines });
+    Swing { dimension, size, is_idle: is_idle && lines > 0.0 }
+}
+
+/// Which of several parameters moves it most, and which do not move it at all.
+fn influences(grid: &Grid, swings: &[Swing]) -> Vec<String> {
+    let names = |some: &[&Swing]| {
+        let name =
+            |swing: &&Swing| Voice::Spoken.name(grid, &grid.dimensions[swing.dimension].name);
+        some_names(&some.iter().map(name).collect::<Vec<_>>(), usize::MAX)
     };
-    // A parameter that `require` never lets move alone cannot be ranked.
-    let swings: Vec<(usize, Point)> =
-        grid.varying().into_iter().map(swing).collect::<Option<_>>()?;
-    let (_, most) = swings
-        .iter()
-        .max_by(|a, b| a.1.value.total_cmp(&b.1.value))
-        .filter(|_| swings.len() > 1)?;
-    let level = swings.iter().filter(|(_, swing)| swing.is_level_with(*most));
-    let names: Vec<_> =
-        level.map(|(at, _)| Voice::Spoken.name(grid, &grid.dimensions[*at].name)).collect();
-    Some(match &names[..] {
-        [only] => format!("Over these values, {only} moves it most."),
-        _ => {
-            format!("Over these values, {} move it about equally.", some_names(&names, usize::MAX))
+    let (idle, moving): (Vec<&Swing>, Vec<&Swing>) = swings.iter().partition(|swing| swing.is_idle);
+    let sizes: Option<Vec<Point>> = moving.iter().map(|swing| swing.size).collect();
+    let most = sizes
+        .filter(|all| all.len() > 1)
+        .and_then(|all| all.into_iter().max_by(|a, b| a.value.total_cmp(&b.value)));
+    let strongest = most.map(|most| {
+        let level: Vec<&Swing> = moving
+            .iter()
+            .copied()
+            .filter(|it| it.size.is_some_and(|it| it.is_level_with(most)))
+            .collect();
+        match level.len() {
+            1 => format!("Over these values, {} moves it most.", names(&level)),
+            _ if most.doubt == 0.0 => {
+                format!("Over these values, {} move it equally.", names(&level))
+            }
+            _ => "These trials cannot tell which parameter moves it most.".into(),
         }
-    })
-}
-
-impl Quantity {
-    /// What the first chart of a number shows, or the first number, or the outcome that varies most.
-    fn choose(results: &SweepResults, charts: &[ChartSpec]) -> Option<Self> {
-        let design = &results.design;
-        let charted =
-            charts.iter().find(|chart| chart.kind.shows_numbers()).map(|chart| chart.subjects[0]);
-        let leads_with_label = design.measures.is_empty()
-            && design.recorded().next().is_some_and(|it| matches!(it.kind, Kind::Label(_)));
-        let first_number = Subject::all_of(design).first().copied().filter(|_| !leads_with_label);
-        if let Some(subject) = charted.or(first_number) {
-            return Some(Self::Whole(subject));
-        }
-        design.recorded().next()?;
-        let cells = || results.cells.indices().step_by(design.grid.len() / SAMPLED_CELLS + 1);
-        let first = cells()
-            .filter_map(|cell| results.distribution(cell, 0))
-            .find(|it| !it.outcomes.is_empty())?;
-        let outcomes =
-            first.outcomes.iter().take(SAMPLED_VALUES).map(|it| Self::Outcome(0, it.value.clone()));
-        let range = |quantity: &Self| {
-            let values = || cells().filter_map(|cell| quantity.estimate(results, cell)?.best());
-            (values().fold(0.0, f64::max) - values().fold(1.0, f64::min)) as f32
-        };
-        outcomes.map(|it| (range(&it), it)).min_by(|a, b| b.0.total_cmp(&a.0)).map(|(_, it)| it)
-    }
-
-    fn estimate(&self, results: &SweepResults, cell: usize) -> Option<Estimate> {
-        match self {
-            Self::Whole(subject) => Some(subject.estimate(&*results.cells.get(cell)?)),
-            Self::Outcome(output, value) => {
-                let all = results.distribution(cell, *output)?;
-                Some(all.chance(&all.outcome(value, View::Exactly)))
-            }
-        }
-    }
-
-    fn figure(&self, results: &SweepResults, cell: usize) -> String {
-        let estimate = self.estimate(results, cell).unwrap_or_default();
-        match self {
-            Self::Whole(subject) => of_subject(results, *subject, &estimate),
-            Self::Outcome(..) => {
-                figure(numbers::chance(&numbers::best(&estimate)), &estimate, Unit::Chance)
-            }
-        }
-    }
-
-    /// To start a sentence with.
-    fn name(&self, results: &SweepResults) -> String {
-        let design = &results.design;
-        let (position, what) = match *self {
-            Self::Whole(Subject::Measure(at)) => {
-                return capitalised(&Voice::Spoken.measure(&design.measures[at]));
-            }
-            Self::Whole(subject) if subject.unit(design) == Unit::Chance => {
-                (subject.position(), "The chance of a yes to".to_owned())
-            }
-            Self::Whole(subject) => (subject.position(), "The average of".to_owned()),
-            Self::Outcome(at, ref value) => {
-                (at, format!("The chance of {} in", quoted(&captions::spoken(value))))
-            }
-        };
-        let output = design.output(position);
-        let when = output.when.as_ref().map_or(String::new(), |when| format!(", when `{when}`,"));
-        format!("{what} {}{when}", Voice::Spoken.name(&design.grid, &output.name))
-    }
+    });
+    let makes = if idle.len() == 1 { "makes" } else { "make" };
+    let idle = (!idle.is_empty())
+        .then(|| capitalised(&format!("{} {makes} no difference to it here.", names(&idle))));
+    strongest.into_iter().chain(idle).collect()
 }

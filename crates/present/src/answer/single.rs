@@ -53,6 +53,9 @@ fn likeliest(distribution: &Distribution) -> Option<String> {
     let share = figure(numbers::chance(&chance(first)), &chance(first), Unit::Chance);
     Some(match &level[..] {
         [only] => format!("{only}, at {share}"),
+        _ if chance(first).exact.is_some() => {
+            format!("any of {}, at {share} each", some_names(&level, TOLD + 1))
+        }
         _ => format!("one of {}, each near {share}", some_names(&level, TOLD + 1)),
     })
 }

@@ -78,9 +78,10 @@ impl<'a> Ranked<'a> {
     /// The offending cells, or else the one that comes nearest to offending.
     fn details(&self) -> Vec<String> {
         let offending = self.cells.iter().take_while(|cell| cell.verdict != Verdict::Met).count();
-        let listed = self.cells[..offending.clamp(1, LISTED)].iter();
-        let more =
-            (offending > LISTED).then(|| format!("and {} more", thousands(offending - LISTED)));
+        // A report's chart lists them, and each takes many words.
+        let most = if self.voice == Voice::Spoken { 1 } else { LISTED };
+        let listed = self.cells[..offending.clamp(1, most)].iter();
+        let more = (offending > most).then(|| format!("and {} more", thousands(offending - most)));
         listed.map(|cell| self.describe(cell)).chain(more).collect()
     }
 

@@ -13,7 +13,7 @@ use crate::captions;
 use crate::document::{Block, Document, Listing};
 use crate::numbers::PLAIN;
 use crate::sweep::curves::on_tails;
-use crate::voice::Voice;
+use crate::voice::{AT_DEFAULTS, Voice, capitalised};
 
 pub fn arrange(found: &CompareAnswer, study: &StudyResults, voice: Voice) -> Document<'static> {
     let grid = &found.design.grid;
@@ -37,7 +37,7 @@ pub fn arrange(found: &CompareAnswer, study: &StudyResults, voice: Voice) -> Doc
     let mut of_sides = context.clone();
     of_sides.name += "-sides";
     let subtitle = wording::with_held(
-        &captions::without_backticks(&format!("Without and with {change}")),
+        &captions::without_backticks(&format!("{} and {after}: {change}", capitalised(&before))),
         grid,
     );
     let sides = compared_sides::plots(found).into_iter().map(|plot| {
@@ -92,11 +92,9 @@ fn findings(found: &CompareAnswer, voice: Voice) -> Vec<String> {
         else {
             continue;
         };
-        let place = if row.settings.is_empty() {
-            String::new()
-        } else {
-            format!(" {}", voice.cell(&found.design.grid, row.cell))
-        };
+        let place =
+            Some(voice.cell(&found.design.grid, row.cell)).filter(|place| place != AT_DEFAULTS);
+        let place = place.map_or(String::new(), |place| format!(" {place}"));
         let (name, change) =
             (voice.measure(measure), voice.amount(wording::change_phrase(measure, &row.found)));
         findings.push(match rows.len() {

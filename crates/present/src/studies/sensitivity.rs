@@ -9,7 +9,7 @@ use super::plots::{change_in, differences, quantity};
 use super::{sobol, wording};
 use crate::captions;
 use crate::document::{Block, Document, Listing};
-use crate::voice::{Voice, capitalised};
+use crate::voice::{Voice, capitalised, some_names};
 
 /// Parameters are shown apart from what the game's text leaves open.
 const GROUPS: [(bool, &str); 2] = [(true, "parameter"), (false, "reading or assumption")];
@@ -136,7 +136,22 @@ impl Arranger<'_> {
             return format!("No {group} moves it there{doubt}.");
         };
         let change = self.voice.amount(wording::change_phrase(self.measure, &largest.found));
-        format!("The {group} that moves it most is {}, by {change}.", self.step(largest))
+        let is_level = |other: &&&StepEffect| {
+            other.parameter != largest.parameter
+                && other.found.size() >= largest.found.size() * (1.0 - 1e-9)
+        };
+        let mut level: Vec<String> = effects
+            .iter()
+            .filter(is_level)
+            .map(|it| self.voice.name(self.grid, &it.parameter))
+            .collect();
+        level.dedup();
+        let level = if level.is_empty() {
+            String::new()
+        } else {
+            format!(" It is matched by {}.", some_names(&level, 3))
+        };
+        format!("The {group} that moves it most is {}, by {change}.{level}", self.step(largest))
     }
 
     fn rates(&self) -> Vec<String> {

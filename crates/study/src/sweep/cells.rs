@@ -7,6 +7,7 @@ use oddsmith_model::{
 };
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
+use super::ahead::Ahead;
 use super::definition::Sweep;
 use crate::run::Run;
 
@@ -64,11 +65,15 @@ impl<T> Visited<T> {
 impl Sweep {
     /// Simulates or solves every cell that meets the rule's requirements.
     pub fn run(&self, run: Run<'_>) -> Result<SweepResults> {
+        self.run_after(&Ahead::new(), run)
+    }
+
+    pub(crate) fn run_after(&self, ahead: &Ahead, run: Run<'_>) -> Result<SweepResults> {
         let (outputs, rows) = (self.outputs(), AtomicUsize::new(0));
         let design = self.design();
         let keeper = Keeper::of(&design);
-        let cells = self.for_each_cell(run, |values, run| {
-            let cell = self.evaluate(&outputs, values, run)?;
+        let cells = self.for_each_numbered_cell(run, |index, values, run| {
+            let cell = self.evaluate(&outputs, values, run.after(ahead.get(&index)))?;
             let own: usize = cell.outputs.iter().map(|output| output.outcomes.len()).sum();
             if rows.fetch_add(own, Relaxed) + own > limits::RESULT_ROWS {
                 let most = words::thousands(limits::RESULT_ROWS);
@@ -93,8 +98,17 @@ impl Sweep {
         run: Run<'_>,
         evaluate: impl Fn(&[Value], Run<'_>) -> Result<T> + Sync,
     ) -> Result<Visited<T>> {
-        let visits =
-            run.each(self.grid.checked_len()?, |cell, run| self.visit(cell, run, &evaluate))?;
+        self.for_each_numbered_cell(run, |_, values, run| evaluate(values, run))
+    }
+
+    fn for_each_numbered_cell<T: Send>(
+        &self,
+        run: Run<'_>,
+        evaluate: impl Fn(usize, &[Value], Run<'_>) -> Result<T> + Sync,
+    ) -> Result<Visited<T>> {
+        let visit =
+            |cell, run: Run<'_>| self.visit(cell, run, |values, run| evaluate(cell, values, run));
+        let visits = run.each(self.grid.checked_len()?, visit)?;
         let error = Error::input("no cell meets the rule's requirements");
         Visited::of(visits, error.help("choose other values"))
     }

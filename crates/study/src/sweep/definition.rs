@@ -123,7 +123,7 @@ impl Sweep {
         let values: Vec<Value> = names.iter().cloned().map(Value::Label).collect();
         let declared = Parameter {
             name: CASE.into(),
-            doc: String::new(),
+            doc: cases.title.clone(),
             role: Role::Param,
             default: values[0].clone(),
             kind: Kind::Label(names),

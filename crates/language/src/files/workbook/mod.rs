@@ -48,18 +48,34 @@ fn is_old_or_locked(bytes: &[u8]) -> bool {
     bytes.starts_with(b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1")
 }
 
-/// Reads the sheet of this name, or else the only one that holds anything.
-pub fn read(path: &Path, bytes: &[u8], sheet: Option<&str>) -> Result<Arc<Source>> {
-    let file = path.display().to_string();
+fn open<'a>(file: &str, bytes: &'a [u8]) -> Result<Box<dyn Workbook + 'a>> {
     if is_old_or_locked(bytes) {
         return Err(Error::input(format!("`{file}` is an old `.xls` workbook, or has a password"))
             .help("save it as `.xlsx` or `.ods`, without a password"));
     }
-    let mut archive = Archive::open(&file, bytes)?;
-    let mut workbook: Box<dyn Workbook> = match archive.part("content.xml") {
-        Some(content) => Box::new(ods::open(&file, bytes, &content)?),
-        None => Box::new(xlsx::open(&file, bytes, &mut archive)?),
+    let mut archive = Archive::open(file, bytes)?;
+    Ok(match archive.part("content.xml") {
+        Some(content) => Box::new(ods::open(file, bytes, &content)?),
+        None => Box::new(xlsx::open(file, bytes, &mut archive)?),
+    })
+}
+
+/// The names of a workbook's sheets of cells, without the hidden ones.
+pub fn sheet_names(file: &str, bytes: &[u8]) -> Result<Vec<String>> {
+    Ok(shown_sheets(&*open(file, bytes)?))
+}
+
+fn shown_sheets(workbook: &dyn Workbook) -> Vec<String> {
+    let is_shown = |sheet: &&calamine::Sheet| {
+        sheet.typ == SheetType::WorkSheet && sheet.visible == SheetVisible::Visible
     };
+    workbook.sheets().iter().filter(is_shown).map(|sheet| sheet.name.clone()).collect()
+}
+
+/// Reads the sheet of this name, or else the only one that holds anything.
+pub fn read(path: &Path, bytes: &[u8], sheet: Option<&str>) -> Result<Arc<Source>> {
+    let file = path.display().to_string();
+    let mut workbook = open(&file, bytes)?;
     let values = match sheet.filter(|sheet| !sheet.is_empty()) {
         Some(sheet) => {
             let sheet = named(&file, workbook.sheets(), sheet)?;
@@ -86,11 +102,7 @@ fn named(file: &str, sheets: &[calamine::Sheet], wanted: &str) -> Result<String>
 }
 
 fn only_sheet(file: &str, workbook: &mut dyn Workbook) -> Result<Values> {
-    let is_shown = |sheet: &&calamine::Sheet| {
-        sheet.typ == SheetType::WorkSheet && sheet.visible == SheetVisible::Visible
-    };
-    let names: Vec<String> =
-        workbook.sheets().iter().filter(is_shown).map(|sheet| sheet.name.clone()).collect();
+    let names = shown_sheets(workbook);
     // Many sheets may share one large part, so only a few are read to find the empty ones.
     let few = names.iter().filter(|_| names.len() <= 8);
     let read = few.map(|name| (name, values_of(file, workbook, name)));

@@ -28,6 +28,8 @@ mod types;
 mod used_rule;
 mod variables;
 
+pub use functions::BUILT_IN as FUNCTIONS;
+
 use rustc_hash::FxHashMap;
 
 use super::checked::{Param, ParsedFile, Requirement, Rule};

@@ -97,6 +97,15 @@ fn offered(results: &SweepResults) -> Vec<Vec<usize>> {
     sizes.iter().zip(strides).zip(results.design.grid.default_coordinates()).map(spread).collect()
 }
 
+/// The cell of the defaults or, if the rule does not allow that, the first that it does.
+pub fn first_shown(results: &SweepResults) -> usize {
+    let defaults = results.design.grid.index(&results.design.grid.default_coordinates());
+    Some(defaults)
+        .filter(|cell| results.cells.has(*cell))
+        .or(results.cells.indices().next())
+        .unwrap_or(0)
+}
+
 /// Where the controls start: at the defaults, unless the rule does not allow that cell.
 fn start(results: &SweepResults, offered: &[Vec<usize>], indices: &[usize]) -> Vec<usize> {
     let grid = &results.design.grid;

@@ -18,22 +18,30 @@ const SCROLLING_FROM: f64 = 800.0;
 /// The charts of one page, which share its bytes.
 pub struct Gallery {
     room: usize,
+    /// Where it is known, one layout will do.
+    width: Option<f64>,
     pub left_out: Vec<String>,
 }
 
 impl Gallery {
     pub fn new() -> Self {
-        Self { room: MOST_BYTES, left_out: Vec::new() }
+        Self { room: MOST_BYTES, width: None, left_out: Vec::new() }
+    }
+
+    pub fn of_width(width: f64) -> Self {
+        Self { width: Some(width), ..Self::new() }
     }
 
     /// `heading` stands above it already.
     pub fn add(&mut self, figure: &Figure<'_>, heading: &str) -> Option<Json> {
         let Figure { chart, hint, .. } = figure;
         let draw = |width| chart.plot_for_page(width, MOST_HINTS, &|address| hint(chart, address));
-        let reason = match draw(WIDE) {
+        let reason = match draw(self.width.unwrap_or(WIDE)) {
             Ok(wide) if wide.svg.len() <= self.room => {
                 self.room -= wide.svg.len();
-                let narrow = (wide.width > NARROW).then(|| draw(NARROW).ok()).flatten();
+                let narrow = (wide.width > NARROW && self.width.is_none())
+                    .then(|| draw(NARROW).ok())
+                    .flatten();
                 let narrow = narrow.filter(|narrow| narrow.svg.len() <= self.room / 2);
                 self.room -= narrow.as_ref().map_or(0, |narrow| narrow.svg.len());
                 let from =
@@ -45,7 +53,7 @@ impl Gallery {
                     "footer": chart.footer,
                     "basis": chart.basis,
                     "wide_from": narrow.as_ref().map(|_| from as u32),
-                    "plots": narrow.iter().map(|it| plot(it, "narrow", NARROW + 30.0)).chain([plot(&wide, "wide", WIDE)]).collect::<Json>(),
+                    "plots": narrow.iter().map(|it| plot(it, "narrow", NARROW + 30.0)).chain([plot(&wide, "wide", self.width.unwrap_or(WIDE))]).collect::<Json>(),
                 }));
             }
             Ok(_) => "is too large for this page. It is in the results folder".to_owned(),

@@ -7,9 +7,11 @@ mod explorer;
 mod figures;
 mod index;
 mod page;
+mod pane;
 mod tables;
 mod template;
 
 pub use index::{INDEX_FILE, Listed, index, is_index, url_path};
 pub use page::{REPORT_FILE, Report, study_report_file};
+pub use pane::pane;
 pub use template::{live, placeholder};

@@ -54,10 +54,10 @@ impl Report<'_> {
             .flat_map(Section::figures)
             .filter_map(|it| gallery.add(it, title))
             .collect();
-        let study = |(at, section)| {
-            self.study(section, if at == 0 { leading.len() } else { 0 }, &mut gallery)
+        let section = |(at, section)| {
+            study(section, if at == 0 { leading.len() } else { 0 }, self.tables, &mut gallery)
         };
-        let studies: Json = studies.iter().enumerate().map(study).collect();
+        let studies: Json = studies.iter().enumerate().map(section).collect();
         let mut left_out = gallery.left_out;
         let grids = sweep.as_ref().map(|results| tables::grids(results, charts, &mut left_out));
         let (explorer, data) =
@@ -68,12 +68,8 @@ impl Report<'_> {
             notes.chain(self.response.cross_check()?).map(|it| it.to_string()).collect();
         let of_study = self.response.studies.first().and_then(|it| it.found.answer.design());
         let design = sweep.as_ref().map(|results| &results.design).or(of_study);
-        let about = if description.is_empty() {
-            rule.description.split("\n\n").next().unwrap_or_default()
-        } else {
-            description
-        };
-        let paragraphs = about.split("\n\n").filter(|text| text.trim_end_matches('.') != title);
+        let about = rule.description.split("\n\n").take(1).chain(description.split("\n\n"));
+        let paragraphs = about.filter(|text| text.trim_end_matches('.') != title);
         let answer = answer(self.response).unwrap_or_else(|| leading.join(" "));
         template::render(
             "report.html",
@@ -100,24 +96,6 @@ impl Report<'_> {
                 "command": self.command,
             }),
         )
-    }
-
-    /// Without so many findings as have been `told` under the title.
-    fn study(&self, section: &Section<'_>, told: usize, gallery: &mut Gallery) -> Json {
-        let listings = section.blocks.iter().filter_map(|block| {
-            if let Block::Table(table) = block { Some(tables::listing(table)) } else { None }
-        });
-        let mut listings: Vec<Json> = listings.collect();
-        let own = self.tables.iter().find(|(name, _)| *name == section.name && listings.is_empty());
-        listings.extend(own.map(|(_, table)| tables::listing(&tables::rounded(&table.whole()))));
-        json!({
-            "title": section.title,
-            "findings": prose(&section.findings[told..]),
-            "charts": section.figures().filter_map(|it| gallery.add(it, &section.title)).collect::<Json>(),
-            "tables": listings,
-            "notes": prose(&section.notes[0]),
-            "basis": prose(&section.notes[1]),
-        })
     }
 
     /// As many tables as fit, the shortest first.
@@ -165,6 +143,29 @@ impl Report<'_> {
     }
 }
 
+/// Without so many findings as have been `told` under the title.
+pub(super) fn study(
+    section: &Section<'_>,
+    told: usize,
+    all: &[(String, LazyTable)],
+    gallery: &mut Gallery,
+) -> Json {
+    let listings = section.blocks.iter().filter_map(|block| {
+        if let Block::Table(table) = block { Some(tables::listing(table)) } else { None }
+    });
+    let mut listings: Vec<Json> = listings.collect();
+    let own = all.iter().find(|(name, _)| *name == section.name && listings.is_empty());
+    listings.extend(own.map(|(_, table)| tables::listing(&tables::rounded(&table.whole()))));
+    json!({
+        "title": section.title,
+        "findings": prose(&section.findings[told..]),
+        "charts": section.figures().filter_map(|it| gallery.add(it, &section.title)).collect::<Json>(),
+        "tables": listings,
+        "notes": prose(&section.notes[0]),
+        "basis": prose(&section.notes[1]),
+    })
+}
+
 /// Each text as pieces, of which every second stood in backticks and is set as code.
 pub(super) fn prose(texts: &[impl AsRef<str>]) -> Json {
     let pieces = |text: &str| match text.matches('`').count() % 2 {
@@ -175,7 +176,7 @@ pub(super) fn prose(texts: &[impl AsRef<str>]) -> Json {
 }
 
 /// As in `2 assumed numbers and 1 reading of an unclear text`, so that no guess passes for a fact.
-fn guesses(design: &Design) -> Option<String> {
+pub(super) fn guesses(design: &Design) -> Option<String> {
     let kinds =
         [(Role::Assumption, "assumption", ""), (Role::Reading, "reading", " of unclear rules")];
     let counts = kinds.map(|(role, noun, of)| (design.resting_on(role).len(), noun, of));

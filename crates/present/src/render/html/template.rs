@@ -7,11 +7,12 @@ use serde_json::{Value as Json, json};
 use oddsmith_model::{Error, Result};
 
 /// Those whose names end in `.html` escape whatever is put into them.
-const TEMPLATES: [(&str, &str); 7] = [
+const TEMPLATES: [(&str, &str); 8] = [
     ("layout.html", include_str!("assets/layout.html")),
     ("report.html", include_str!("assets/report.html")),
     ("chart.html", include_str!("assets/chart.html")),
     ("study.html", include_str!("assets/study.html")),
+    ("pane.html", include_str!("assets/pane.html")),
     ("prose.html", include_str!("assets/prose.html")),
     ("index.html", include_str!("assets/index.html")),
     ("placeholder.html", include_str!("assets/placeholder.html")),

@@ -40,13 +40,14 @@ pub fn read(rule: &Interface, sheet: &Sheet) -> Result<(Vec<Arc<str>>, Cases, Ve
     let settings = params.iter().map(setting).collect::<Result<_>>()?;
 
     let names = case_names(sheet, rows, name_column)?;
+    let title = heading.title(name_column).to_owned();
     let positions = names.iter().cloned().zip(0..).collect();
     let on_numbers = reader.numbers.remarks(|_| true);
     let remarks =
         [sheet.remarks.clone(), heading.remarks, on_footer, skipped, on_numbers, reader.remarks];
     Ok((
         names,
-        Cases { file: file.clone(), param: rule.params.len(), positions, settings },
+        Cases { file: file.clone(), title, param: rule.params.len(), positions, settings },
         remarks.concat(),
     ))
 }
