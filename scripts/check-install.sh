@@ -52,6 +52,8 @@ for install in from-crate from-git; do
     size=$(curl --silent --fail --noproxy '*' "$(grep -o 'http.*' ../address)" | wc -c) || size=0
     kill $!
     test "$size" -gt 3000000
-    test "$(wc -c <../bin/oddsmith)" -le 55000000
     echo "$install: $(tail -n 1 ../notes)"
+done
+for program in "$scratch"/from-*/bin/oddsmith; do
+    test "$(wc -c <"$program")" -le 55000000 || { echo "the program is over 55 MB" >&2; exit 1; }
 done
