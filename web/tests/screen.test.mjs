@@ -223,12 +223,13 @@ test("any sheet of a workbook can be looked at, and copied to be edited", async 
   desk.run("roll", "d4", "--format", "xlsx", "--out", "book");
   await page.locator("#picker").setInputFiles(desk.path("book/tables.xlsx"));
   await bench.shows("#sheet", "A workbook");
-  await bench.field("Sheet").selectOption("distribution");
-  await page.waitForFunction(() => document.querySelector("[aria-label=A5]"));
+  await bench.field("Sheet").selectOption("summary");
+  await page.waitForFunction(() => !document.querySelector("#sheet").inert);
   await bench.click("Copy this sheet to edit it");
   await bench.shows("#tabs", "tables.csv");
   await page.waitForFunction(() => !document.querySelector("#sheet select"));
-  assert.deepEqual([await bench.field("A1").inputValue(), await bench.field("B5").inputValue()], ["output", "4"]);
+  const cells = await page.locator("#sheet input").evaluateAll((all) => all.map((it) => it.value));
+  assert.ok(["output", "mean", "2.5"].every((it) => cells.includes(it)), String(cells));
 });
 
 test("charts, tables, a page, a link and files are taken away, and each works", async (t) => {
