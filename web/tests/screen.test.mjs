@@ -229,7 +229,7 @@ test("any sheet of a workbook can be looked at, and copied to be edited", async 
   await bench.shows("#tabs", "tables.csv");
   await page.waitForFunction(() => !document.querySelector("#sheet select"));
   const cells = await page.locator("#sheet input").evaluateAll((all) => all.map((it) => it.value));
-  assert.ok(["output", "mean", "2.5"].every((it) => cells.includes(it)), String(cells));
+  assert.ok(["output", "mean", "=2.5"].every((it) => cells.includes(it)), String(cells));
 });
 
 test("charts, tables, a page, a link and files are taken away, and each works", async (t) => {
