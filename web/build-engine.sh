@@ -16,6 +16,9 @@ export CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUSTFLAGS="--remap-path-prefix=$PWD=.
     --remap-path-prefix=$(echo "${CARGO_HOME:-$HOME/.cargo}"/registry/src/* | cut -d' ' -f1)=crates \
     -C link-arg=-zstack-size=8388608"
 cargo build --locked --profile browser --target "$target" --package oddsmith-browser
-"$tools/bin/wasm-bindgen" --target web --omit-default-module-path --remove-name-section \
+"$tools/bin/wasm-bindgen" --target web --omit-default-module-path \
     --remove-producers-section --out-name engine --out-dir "$out" \
     "${CARGO_TARGET_DIR:-target}/$target/browser/oddsmith_browser.wasm"
+# Sorted by name, the copies of a generic function lie close enough for gzip to see that they are alike.
+# wasm-opt's own `-Os` makes the module smaller, but the gzipped one larger.
+npx wasm-opt --reorder-functions-by-name --strip-debug "$out/engine_bg.wasm" --output "$out/engine_bg.wasm"

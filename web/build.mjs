@@ -7,6 +7,7 @@ import { createHash } from "node:crypto";
 import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { gzipSync } from "node:zlib";
+import { gzipAsync as zopfli } from "@gfx/zopfli";
 import { build, transform } from "esbuild";
 
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
@@ -43,9 +44,10 @@ async function bundled(entry, define = {}) {
   return outputFiles[0]?.text ?? "";
 }
 
-function buildEngine() {
+async function buildEngine() {
   execFileSync("bash", ["web/build-engine.sh", BUILT], { stdio: "inherit" });
-  writeFileSync("web/dist/engine.wasm.gz", gzipSync(readFileSync(`${BUILT}/engine_bg.wasm`), { level: 9 }));
+  // Zopfli writes plain gzip, a twentieth smaller than zlib's best.
+  writeFileSync("web/dist/engine.wasm.gz", await zopfli(readFileSync(`${BUILT}/engine_bg.wasm`), { numiterations: 15 }));
   writeFileSync("web/dist/engine.js", read(`${BUILT}/engine.js`));
 }
 
@@ -70,7 +72,7 @@ if (process.argv.includes("--check")) {
   }
 } else {
   const keepsEngine = process.argv.includes("--page-only");
-  if (stamp.engine !== engine && !keepsEngine) buildEngine();
+  if (stamp.engine !== engine && !keepsEngine) await buildEngine();
   await buildPage();
   writeFileSync(STAMP, `${JSON.stringify({ engine: keepsEngine ? stamp.engine : engine, page: hashOf(PAGE_SOURCES) }, null, 2)}\n`);
 }

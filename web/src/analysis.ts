@@ -59,6 +59,14 @@ export function questionOf(work: Work, description: Description): Question {
   return { ...own, text: askNow("editAnalysis", { text: own.text, edits }) };
 }
 
+/** `null` if that would save nothing, or if solving may take long. */
+export function withFirstChartOnly(question: Question): Question | null {
+  const { chart, method } = keysOf(question.text);
+  if (!Array.isArray(chart) || chart.length < 2 || method === "exact") return null;
+  const edits = chart.slice(1).map((): Edit => ({ edit: "removeEntry", key: "chart", index: 1 }));
+  return { ...question, text: askNow("editAnalysis", { text: question.text, edits }) };
+}
+
 /** With nothing swept there are none, and the engines choose. */
 function chartsFor(settings: Setting[], measures: string[], { outputs }: Description): Entry[] {
   const named = (...roles: Role[]) => roles.flatMap((role) => settings.filter((it) => it.role === role).map(({ name }) => name));

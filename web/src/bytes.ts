@@ -11,18 +11,41 @@ export function fromBase64(text: string): Bytes {
 }
 
 /** As `src/cli/workbench/page.rs` writes it. A short last group is filled with the highest digit. */
-export function fromBase85(text: string): Bytes {
-  const [first, skipped] = ["#".charCodeAt(0), "<".charCodeAt(0)];
-  const groups = new DataView(new ArrayBuffer(Math.ceil(text.length / 5) * 4));
-  for (let group = 0; group * 5 < text.length; group++) {
+function fromBase85(text: string): Bytes {
+  const [first, skipped, highest] = ["#".charCodeAt(0), "<".charCodeAt(0), "x".charCodeAt(0)];
+  const letters = new Uint8Array(Math.ceil(text.length / 5) * 5).fill(highest, text.length);
+  new TextEncoder().encodeInto(text, letters);
+  const groups = new DataView(new ArrayBuffer((letters.length / 5) * 4));
+  for (let group = 0; group * 5 < letters.length; group++) {
     let number = 0;
     for (let at = group * 5; at < group * 5 + 5; at++) {
-      const letter = text.charCodeAt(at);
-      number = number * 85 + (at < text.length ? letter - first - Number(letter > skipped) : 84);
+      const letter = letters[at] ?? highest;
+      // Without a branch, which random letters would make the processor mispredict.
+      number = (Math.imul(number, 85) + letter - first - ((skipped - letter) >>> 31)) | 0;
     }
-    groups.setUint32(group * 4, number);
+    groups.setInt32(group * 4, number);
   }
   return new Uint8Array(groups.buffer, 0, Math.floor((text.length * 4) / 5));
+}
+
+/** Not by a timer, which a hidden tab would hold back. */
+function nextTask(): Promise<unknown> {
+  const { port1, port2 } = new MessageChannel();
+  port2.postMessage(null);
+  return new Promise((done) => (port1.onmessage = done)).finally(() => port1.close());
+}
+
+/** Decodes and gunzips piece by piece. Meanwhile its reader can begin, and a worker can start, which needs this thread. */
+export function unpacking(base85: string): ReadableStream<Bytes> {
+  let at = 0;
+  const decoded = new ReadableStream<BufferSource>({
+    async pull(out) {
+      await nextTask();
+      if (at < base85.length) out.enqueue(fromBase85(base85.slice(at, (at += 5 * PIECE))));
+      else out.close();
+    },
+  });
+  return decoded.pipeThrough(new DecompressionStream("gzip"));
 }
 
 export function toBase64(bytes: Bytes): string {

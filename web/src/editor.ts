@@ -35,17 +35,19 @@ function ruleLanguage({ keywords, functions }: Language): Extension {
 
 export class Editor {
   description: Description | null = null;
-  private readonly view: EditorView;
+  private madeView: EditorView | undefined;
   /** Each file keeps its history and its cursor while another is shown. */
   private readonly states = new Map<string, EditorState>();
   private name = "";
 
   constructor(
-    parent: HTMLElement,
+    private readonly parent: HTMLElement,
     private readonly language: Language,
     private readonly onEdit: (name: string, text: string) => void,
-  ) {
-    this.view = new EditorView({ parent });
+  ) {}
+
+  private get view(): EditorView {
+    return (this.madeView ??= new EditorView({ parent: this.parent }));
   }
 
   forget(): void {

@@ -1,7 +1,7 @@
 // The engines: on the page's own thread for light work on text, and in workers for all that may be slow.
 
 import init, { ask } from "engine";
-import { fromBase85, gunzipped } from "./bytes";
+import { unpacking } from "./bytes";
 import { answerIn, type Calls, type File, type Language, Refusal } from "./calls";
 
 /** A call that is no longer wanted may take so long to end by itself, which saves starting a worker. */
@@ -13,24 +13,30 @@ export function askNow<K extends Light>(call: K, fields: Calls[K][0]): Calls[K][
   return answerIn<K>(ask(JSON.stringify({ call, ...fields })));
 }
 
-export class Engines {
-  private readonly idle: Worker[] = [];
-  private readonly script = URL.createObjectURL(new Blob([WORKER_SCRIPT], { type: "text/javascript" }));
+const workerScript = URL.createObjectURL(new Blob([WORKER_SCRIPT], { type: "text/javascript" }));
 
+function supplied(worker: Worker, module: WebAssembly.Module, stock: File[]): Worker {
+  worker.postMessage({ module, start: JSON.stringify({ call: "start", stock }) });
+  return worker;
+}
+
+export class Engines {
   private constructor(
     private readonly module: WebAssembly.Module,
     private readonly stock: File[],
+    private readonly idle: Worker[],
     /** How many calls are worth running side by side. */
     readonly cores: number,
     readonly language: Language,
-  ) {
-    this.idle.push(this.newWorker());
-  }
+  ) {}
 
+  /** The first worker starts while the engines are unpacked, and they are compiled as they come. */
   static async load(base85: string, stock: File[]): Promise<Engines> {
-    const module = await WebAssembly.compile(await gunzipped(fromBase85(base85)));
+    const worker = new Worker(workerScript);
+    const module = await WebAssembly.compileStreaming(new Response(unpacking(base85), { headers: { "Content-Type": "application/wasm" } }));
+    const idle = [supplied(worker, module, stock)];
     await init({ module_or_path: module });
-    return new Engines(module, stock, Math.max(1, navigator.hardwareConcurrency || 1), askNow("start", { stock }));
+    return new Engines(module, stock, idle, Math.max(1, navigator.hardwareConcurrency || 1), askNow("start", { stock }));
   }
 
   /** Workers share no memory, so the only way to stop one is to end it. */
@@ -70,8 +76,6 @@ export class Engines {
   }
 
   private newWorker(): Worker {
-    const worker = new Worker(this.script);
-    worker.postMessage({ module: this.module, start: JSON.stringify({ call: "start", stock: this.stock }) });
-    return worker;
+    return supplied(new Worker(workerScript), this.module, this.stock);
   }
 }

@@ -26,6 +26,7 @@ export class FilesPanel {
     private readonly session: Session,
   ) {
     this.editor = new Editor(byId("editor"), engines.language, (name, text) => session.editFile(name, text));
+    byId("rule").ontoggle = () => session.work && this.redraw();
     const picker = byId<HTMLInputElement>("picker");
     picker.onchange = () => void this.add([...(picker.files ?? [])]).then(() => (picker.value = ""));
     byId("add-file").onclick = () => picker.click();
@@ -60,8 +61,7 @@ export class FilesPanel {
   mark(mistakes: Mistake[]): void {
     this.mistakes = mistakes;
     mistakes.forEach(({ file }) => this.used.add(this.fileNamed(file ?? "")));
-    this.draw();
-    this.underline();
+    this.redraw();
   }
 
   canShow({ file, line }: Mistake): boolean {
@@ -84,6 +84,7 @@ export class FilesPanel {
       tabs.replaceChildren(...names.map((name) => Object.assign(button(baseName(name), () => this.choose(name)), { title: name })));
     }
     [...tabs.children].forEach((tab, at) => (tab.ariaPressed = String(names[at] === this.shown)));
+    if (!this.isOpen) return;
     const text = textOf(this.session.work.files, this.shown) ?? "";
     [byId("editor").hidden, byId("sheet").hidden] = [isSheet(this.shown), !isSheet(this.shown)];
     if (!isSheet(this.shown)) this.editor.show(this.shown, text);
@@ -97,11 +98,21 @@ export class FilesPanel {
 
   private choose(name: string): void {
     [this.shown, this.isChosen] = [name, true];
+    this.redraw();
+  }
+
+  private redraw(): void {
     this.draw();
     this.underline();
   }
 
+  /** A shared page starts with it closed, and shows its charts sooner for not setting up the editor. */
+  private get isOpen(): boolean {
+    return byId<HTMLDetailsElement>("rule").open;
+  }
+
   private underline(): void {
+    if (!this.isOpen) return;
     const own = this.mistakes.filter(({ file, line }) => line !== null && this.fileNamed(file ?? "") === this.shown);
     (isSheet(this.shown) ? this.sheet?.grid : this.editor)?.mark(own);
   }

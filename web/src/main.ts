@@ -119,11 +119,12 @@ class Workbench {
       delete byId("study-forms").dataset.shape;
     }
     if (change !== "files") byId<HTMLInputElement>("quick").value = "";
+    // First, so that a worker is busy while the rest is drawn.
+    this.results.refresh();
     if (change !== "edited") this.drawDice();
     this.mustRedraw ||= change !== "edited";
     this.files.draw();
     this.drawState();
-    this.results.refresh();
   }
 
   private describe(description: Description): void {

@@ -88,8 +88,10 @@ export class Results {
     };
     wind();
     try {
+      // Measuring lays the page out, which need not keep the worker waiting.
+      const asking = this.question(signal);
       this.width = this.room();
-      const question = await this.question(signal);
+      const question = await asking;
       const rolled = await sweep(this.engines, question, this.width, signal, {
         show: (html, done) => {
           signal.throwIfAborted();
