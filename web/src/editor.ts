@@ -4,7 +4,7 @@ import { autocompletion, closeBrackets, closeBracketsKeymap, type Completion, ty
 import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { bracketMatching, StreamLanguage, syntaxHighlighting } from "@codemirror/language";
 import { toml } from "@codemirror/legacy-modes/mode/toml";
-import { type Diagnostic, setDiagnostics } from "@codemirror/lint";
+import { type Diagnostic, diagnosticCount, setDiagnostics } from "@codemirror/lint";
 import { Annotation, EditorState, type Extension } from "@codemirror/state";
 import { drawSelection, EditorView, hoverTooltip, keymap, lineNumbers } from "@codemirror/view";
 import { classHighlighter } from "@lezer/highlight";
@@ -73,6 +73,8 @@ export class Editor {
 
   /** Those of the file that is shown. */
   mark(mistakes: Mistake[]): void {
+    // This is called at every look, and even an empty change makes the editor measure itself.
+    if (mistakes.length + diagnosticCount(this.view.state) === 0) return;
     const diagnostics = mistakes.map((mistake): Diagnostic => {
       const { from, to } = this.rangeOf(mistake);
       const renderMessage = () => h("div", {}, h("div", {}, ...prose(mistake.message)), h("div", { className: "quiet" }, ...prose(mistake.help ?? "")));

@@ -8,6 +8,8 @@ const FIRST_TRIALS = 1_024;
 /** The kernel's own: trials are shared out in whole chunks. */
 const CHUNK = 65_536;
 const LOOK_MS = 400;
+/** The first looks come faster than anyone reads, and drawing takes a core from the dice. */
+const LEAST_SHOWN_MS = 250;
 const MOST_FRAME_MS = 200;
 const MOST_GROWTH = 64;
 /** The last round is cut so much finer, so that the workers end together. */
@@ -61,12 +63,15 @@ export async function sweep(engines: Engines, question: Question, width: number,
 
   const rounds = new Rounds(first.trials, engines.cores);
   let [look, isLooking, isOver]: [Look, boolean, boolean] = [first, false, false];
+  let shownAt = performance.now();
   const addUp = async () => {
     const started = performance.now();
     isLooking = true;
     look = await take(rounds.collect(), !look.solvedAny, rounds.rolled);
     [isLooking, rounds.lookMs] = [false, performance.now() - started];
-    if (!isOver) watcher.show(look.html, look.isFinal ? 1 : rounds.done);
+    if (isOver || (!look.isFinal && performance.now() < shownAt + LEAST_SHOWN_MS)) return;
+    watcher.show(look.html, look.isFinal ? 1 : rounds.done);
+    shownAt = performance.now();
   };
   // No worker waits for another: one that is ahead goes on with the next round.
   const work = async () => {
