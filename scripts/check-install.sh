@@ -28,6 +28,8 @@ for image in $(sed -n 's/^!\[.*](\(.*\))$/\1/p' "$packages/oddsmith-$version/REA
 done
 (cd "$packages/oddsmith-$version" && cargo fetch --quiet)
 cargo install --quiet --locked --root "$scratch/from-crate" --path "$packages/oddsmith-$version"
+# Cargo never checks a git checkout for changes, and would reuse our crates from an earlier run.
+(cd "$scratch/clone" && cargo clean --quiet --release --workspace)
 cargo install --quiet --locked --root "$scratch/from-git" --git "file://$scratch/clone" oddsmith
 analyses=$(find "$scratch/clone/analyses" -name '*.toml' | wc -l)
 rm -rf "$scratch/clone" "$packages"
