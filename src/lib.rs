@@ -46,6 +46,6 @@ pub use library::{
 pub use oddsmith_engine::kernel::InstructionSet;
 pub use oddsmith_model::{
     Cancellation, ChartKind, ChartRequest, Dialect, Effort, Error, ErrorKind, Estimate, Fractions,
-    Literal, Method, ParameterInfo, Part, Place, Request, Result, Table, View,
+    Literal, Method, ParameterInfo, Part, Place, Play, Request, Result, Table, View,
 };
 pub use oddsmith_study::{Control, Progress};

@@ -7,7 +7,7 @@ use oddsmith_present::{Block, Document, Listing};
 use oddsmith_study::{Control, Explanation, Story};
 
 use super::console;
-use super::options::one_cell;
+use super::options::{Playing, one_cell};
 use super::status::Status;
 use crate::disk::Files;
 
@@ -22,6 +22,8 @@ pub struct Arguments {
     /// One value for each parameter that is not to have its default
     #[arg(value_name = "NAME=VALUE")]
     settings: Vec<String>,
+    #[command(flatten)]
+    playing: Playing,
     /// Find a trial in which this holds of the outputs
     #[arg(long = "where", value_name = "COND", allow_hyphen_values = true)]
     condition: Option<String>,
@@ -40,7 +42,8 @@ impl Arguments {
     pub fn run(&self) -> Result<Status> {
         let rule = Rule::load(&Files::default(), &self.rule)?;
         rule.remarks.iter().for_each(console::note);
-        let sweep = one_cell(rule, &self.settings, "one trial")?;
+        let mut sweep = one_cell(rule, &self.settings, "one trial")?;
+        self.playing.apply(&mut sweep)?;
         let explanation = Explanation::of(&sweep, 0, self.seed)?;
         let most = Effort::of_trials(&self.trials.as_str().into())?.most_trials();
         let control = Control::new(self.threads, None)?;

@@ -5,7 +5,9 @@ use std::sync::Arc;
 
 use clap::{Args, ValueEnum};
 use oddsmith_language::rule::{Measure, Rule};
-use oddsmith_model::{Error, Fractions, Literal, Method, Request, Result, RunSettings, words};
+use oddsmith_model::{
+    Chooser, Error, Fractions, Literal, Method, Play, Request, Result, RunSettings, words,
+};
 use oddsmith_study::{Control, Sweep, run_settings, split_setting};
 
 use super::console;
@@ -19,6 +21,25 @@ pub struct CellFlags {
     /// A CSV file or workbook of named rows of values, such as army lists, to cross with the rest
     #[arg(long, value_name = "FILE")]
     cases: Option<PathBuf>,
+    #[command(flatten)]
+    playing: Playing,
+}
+
+#[derive(Args)]
+pub struct Playing {
+    /// How the player of a rule with choices makes them [default: best]
+    #[arg(long, value_name = "HOW")]
+    play: Option<Play>,
+    /// How the opponent does [default: best]
+    #[arg(long, value_name = "HOW", hide_possible_values = true)]
+    opponent: Option<Play>,
+}
+
+impl Playing {
+    pub fn apply(&self, sweep: &mut Sweep) -> Result<()> {
+        let mut sides = Chooser::BOTH.into_iter().zip([self.play, self.opponent]);
+        sides.try_for_each(|(side, play)| play.map_or(Ok(()), |play| sweep.set_play(side, play)))
+    }
 }
 
 impl CellFlags {
@@ -31,6 +52,7 @@ impl CellFlags {
     pub fn request(&self, rolling: &Rolling, measures: &[String]) -> Result<Request> {
         let mut request = rolling.request();
         request.cases.clone_from(&self.cases);
+        (request.play, request.opponent) = (self.playing.play, self.playing.opponent);
         let mut settings = self.settings.iter().map(|setting| split_setting(setting));
         let request = settings.try_fold(request, |request, setting| {
             setting.map(|(name, values)| request.vary(name, values))

@@ -38,6 +38,8 @@ pub fn rule(text: &str) {
     finish(Rule::parse(&Files::without_disk(), "fuzzed", text).and_then(|rule| {
         let cell = rule.defaults();
         trace::unmet_requirement(&rule, &cell)?;
+        let sweep = Sweep::new(rule);
+        let rule = sweep.played(&cell)?;
         let plan = |pools| plan_outputs(&rule, &cell, pools);
         let rolled = plan(Pools::Rolled)?;
         let solved = match exact::solve(&plan, Budget::SMALL) {

@@ -4,8 +4,8 @@
 //! Each starts from a [`Sweep`](crate::Sweep), which gives the rule and the cells. Where a study
 //! takes a measure, that is the name of one of the sweep's, or an expression.
 //!
-//! Rosters and logs are studied through a [`Request`](crate::Request): see [`MatchupsRequest`],
-//! [`BalanceRequest`] and [`PlaytestRequest`].
+//! Rosters, logs and best play are studied through a [`Request`](crate::Request): see
+//! [`MatchupsRequest`], [`BalanceRequest`], [`PlaytestRequest`] and [`PolicyRequest`].
 
 mod check;
 mod compare;
@@ -16,8 +16,8 @@ pub use check::Check;
 pub use compare::{Compare, Comparison};
 pub use oddsmith_model::studies::{
     BalanceRequest, CompareRequest, ComparisonRow, Difference, Judgement, MatchupsRequest,
-    PlaytestRequest, Reach, SensitivityRequest, Setting, SobolIndex, TargetRequest, TuneRequest,
-    Verdict, Widest, Worth,
+    PlaytestRequest, PolicyRequest, Reach, SensitivityRequest, Setting, SobolIndex, TargetRequest,
+    TuneRequest, Verdict, Widest, Worth,
 };
 pub use sensitivity::{Effect, Influence, Sensitivity};
 pub use tune::{Tune, Tuning};

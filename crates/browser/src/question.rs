@@ -47,6 +47,7 @@ impl Question {
         if part != Part::Studies {
             (request.compare, request.sensitivity, request.tune) = Default::default();
             (request.matchups, request.balance, request.playtest) = Default::default();
+            request.policy.clear();
         }
         Job::prepare(&request, &self.files())
     }

@@ -57,6 +57,11 @@ pub fn check_data(plot: &Plot) -> Checked {
             at_most(MAX_COLOURS, outcomes, "outcomes", "merge some, or draw a distribution")?;
             shapes(bars * outcomes.max(1), "bar segments")
         }
+        Plot::ChoiceMap(plot) => {
+            let cells = side(&plot.x, MAX_HEATMAP_SIDE)? * side(&plot.y, MAX_HEATMAP_SIDE)?;
+            at_most(MAX_COLOURS, plot.options.labels.len(), "options", "offer fewer")?;
+            shapes(cells * panels(&plot.panels)?, "cells")
+        }
         Plot::Tornado(plot) => rows(plot.rows.len()),
         Plot::Difference(plot) => rows(plot.rows.len()),
         Plot::Pairs(plot) => rows(plot.rows.len()),

@@ -30,6 +30,7 @@ pub enum Plot {
     Difference(DifferenceBars),
     Gauge(Gauge),
     Pairs(PairedBars),
+    ChoiceMap(ChoiceMap),
 }
 
 /// One of a plot's side-by-side parts, which share scales, colours and legend. A plain plot has
@@ -140,6 +141,24 @@ pub struct StackedBars {
     pub y: Axis,
     pub outcomes: Outcomes,
     pub panels: Vec<Panel<Cells<Option<Shares>>>>,
+}
+
+/// The best option of a choice, by two variables.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ChoiceMap {
+    pub x: Axis,
+    /// For a single strip, give one empty category.
+    pub y: Axis,
+    pub options: Outcomes,
+    pub panels: Vec<Panel<Cells<Option<BestOption>>>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct BestOption {
+    /// Its place among the options' labels.
+    pub option: usize,
+    /// Whether best play ever gets to this situation.
+    pub is_reached: bool,
 }
 
 /// The chance of each value of an output.

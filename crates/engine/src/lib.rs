@@ -4,10 +4,12 @@
 
 #![deny(unsafe_code)]
 
+mod components;
 pub mod exact;
 mod findings;
 pub mod kernel;
 pub mod plan;
 pub mod stats;
 
+pub use components::Components;
 pub use findings::Findings;

@@ -4,6 +4,7 @@ use std::fmt;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 
+use crate::play::Chooser;
 use crate::source::{Place, SourceKind, Span};
 use crate::{limits, words};
 
@@ -32,6 +33,8 @@ pub enum ErrorCode {
     /// It follows from a mistake that is reported already.
     Consequence,
     TooLargeToSolve,
+    /// Best play cannot be worked out, but these sides could play by habit.
+    TooManySituations(Vec<Chooser>),
     TooManyRows,
     TooManyValues,
     ThreadsRefused,

@@ -53,6 +53,7 @@ pub enum Note {
     NotWritten { settings: String },
     NotLogged { values: Vec<(String, String)> },
     OddsUnknown { output: String, rows: usize },
+    RemoteSituations,
 }
 
 impl Note {
@@ -152,6 +153,7 @@ impl fmt::Display for Note {
                 format!("Not in the log, and taken to be: {}", values.collect::<Vec<_>>().join(", "))
             }
             Self::OddsUnknown { output, rows } => format!("Left out `{output}` in {}, where the rule's own odds of it are not known well enough. Simulate more trials", counted(*rows, "row")),
+            Self::RemoteSituations => "The game has more situations than are listed, but no play gets to them often enough to matter".into(),
             Self::TargetSkipped { cells, claim } => format!("Skipped {} that the rule does not allow: {claim}", cells_of(cells)),
         })
     }

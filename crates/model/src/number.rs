@@ -59,14 +59,14 @@ impl Number {
 
     /// `None` when the denominator is 0 or the reduced parts do not fit.
     pub fn ratio(numerator: i128, denominator: i128) -> Option<Self> {
+        // Leaving out i64::MIN lets every number be negated.
+        let fit = |part: i128| i64::try_from(part).ok().filter(|&part| part != i64::MIN);
         let common = match denominator {
             0 => return None,
-            1 => 1,
+            1 => return fit(numerator).map(Self::whole),
             _ => numerator.gcd(&denominator) * denominator.signum(),
         };
-        // Leaving out i64::MIN lets every number be negated.
-        let fit = |part: i128| i64::try_from(part / common).ok().filter(|&part| part != i64::MIN);
-        Some(Self { numerator: fit(numerator)?, denominator: fit(denominator)? })
+        Some(Self { numerator: fit(numerator / common)?, denominator: fit(denominator / common)? })
     }
 
     /// Reads `3`, `-0.1`, `+1`, `.5` or `25%`.

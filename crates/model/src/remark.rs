@@ -33,6 +33,7 @@ pub enum Topic {
     SkippedColumn,
     SkippedRow,
     UnreadCell,
+    SharedAim,
 }
 
 impl Remark {

@@ -11,10 +11,11 @@ use crate::chart_spec::ChartRequest;
 use crate::distribution::View;
 use crate::literal::Literal;
 use crate::outline::RequestText;
+use crate::play::Play;
 use crate::settings::{Fractions, Method};
 use crate::studies::{
-    BalanceRequest, CompareRequest, MatchupsRequest, PlaytestRequest, SensitivityRequest,
-    TargetRequest, TuneRequest,
+    BalanceRequest, CompareRequest, MatchupsRequest, PlaytestRequest, PolicyRequest,
+    SensitivityRequest, TargetRequest, TuneRequest,
 };
 
 /// A rule, the values to try, and the questions to put to it. Its fields are the keys of an analysis.
@@ -43,6 +44,10 @@ pub struct Request {
     pub view: Option<View>,
     /// When to give exact results as fractions too. By default, unless that takes long.
     pub fractions: Option<Fractions>,
+    /// How the player of a rule with choices makes them. By default, `best`.
+    pub play: Option<Play>,
+    /// The same for the opponent.
+    pub opponent: Option<Play>,
     /// The outputs to record. All by default.
     pub outputs: Option<Vec<String>>,
     /// A spreadsheet of named rows of parameter values, such as `armies.csv` or `stats.xlsx#Armies`.
@@ -69,6 +74,8 @@ pub struct Request {
     pub balance: Vec<BalanceRequest>,
     /// Tests of logs of real play against the rule.
     pub playtest: Vec<PlaytestRequest>,
+    /// Listings of the best option in each situation.
+    pub policy: Vec<PolicyRequest>,
     /// Bounds that a measure should keep in every cell.
     pub target: Vec<TargetRequest>,
     /// Paths, each with the text of a rule or CSV sheet, or a workbook in Base64. They are looked in before the disk.
@@ -99,7 +106,7 @@ pub struct Request {
 pub enum Part {
     /// Every cell's distributions and measures
     Sweep,
-    /// The entries under `compare`, `sensitivity`, `tune`, `matchups`, `balance` and `playtest`
+    /// The entries under `compare`, `sensitivity`, `tune`, `matchups`, `balance`, `playtest` and `policy`
     Studies,
     /// The entries under `target`
     Targets,

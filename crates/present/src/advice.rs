@@ -1,6 +1,6 @@
 //! An error's advice in the terms of the front end through which it was asked for.
 
-use oddsmith_model::{Error, ErrorCode};
+use oddsmith_model::{Chooser, Error, ErrorCode};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum FrontEnd {
@@ -25,6 +25,16 @@ impl FrontEnd {
         let advice = match (code, self) {
             (ErrorCode::TooLargeToSolve, _) => {
                 format!("simulate it with {simulate}, or record less with {outputs}")
+            }
+            (ErrorCode::TooManySituations(sides), _) => {
+                let setting = |side: &Chooser| match self {
+                    Self::Flags => format!("`--{} habit`", side.key()),
+                    Self::Analysis => format!("`{} = \"habit\"`", side.key()),
+                    Self::Json => format!("`\"{}\": \"habit\"`", side.key()),
+                    Self::Workbench => format!("“How {} chooses” set to habit", side.described()),
+                };
+                let settings = sides.iter().map(setting).collect::<Vec<_>>().join(" and ");
+                format!("give each choice a `habit`, and use {settings}, which needs no solving")
             }
             (ErrorCode::TooManyRows, _) => {
                 format!("sweep fewer cells, or record fewer outputs with {outputs}")

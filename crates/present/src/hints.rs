@@ -104,6 +104,8 @@ pub fn of_plot(chart: &Chart, Address { panel, row, column, .. }: Address) -> Op
             let (label, found) = rows.get(row)?;
             told(label, measure, found, NumberStyle::of_difference(measure.unit))
         }
+        // Its figure brings hints of its own.
+        Plot::ChoiceMap(_) => None,
         Plot::Gauge(Gauge { measure, rows, .. }) => {
             rows.get(row).and_then(|(label, found)| plainly(label, measure, found))
         }

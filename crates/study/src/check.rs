@@ -169,7 +169,8 @@ impl Target {
     /// The measure in one cell, its verdict, and the trials that this rests on.
     fn look(&self, values: &[Value], risk: f64, run: Run<'_>) -> Result<(Estimate, Verdict, u64)> {
         let (sweep, measure) = (&self.sweep, &self.sweep.measures[0]);
-        let plan = |pools| plan_records(&sweep.rule, &[], &sweep.measures, values, pools);
+        let rule = run.played(&sweep.rule, values)?;
+        let plan = |pools| plan_records(&rule, &[], &sweep.measures, values, pools);
         let findings = run.without_fractions().find(&plan, &|_| 0.0)?;
         if run.settings.method == Method::Both {
             run.once(|run| sweep.measure(values, run))?;

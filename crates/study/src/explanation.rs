@@ -1,5 +1,7 @@
 //! One trial of one cell, found by its outcome and told step by step.
 
+use std::borrow::Cow;
+
 use oddsmith_language::rule::{self, Rule};
 use oddsmith_language::syntax;
 use oddsmith_language::trace::{self, SeededDice, Trial};
@@ -13,7 +15,8 @@ const ROUND: u64 = 4_096;
 const STRETCH: u64 = 64;
 
 pub struct Explanation<'a> {
-    rule: &'a Rule,
+    /// As it is played.
+    rule: Cow<'a, Rule>,
     values: Vec<Value>,
     seed: u64,
 }
@@ -32,7 +35,7 @@ impl<'a> Explanation<'a> {
             let message = format!("these values break a requirement: {}", requirement.reason);
             return Err(Error::at(&requirement.condition.span, message));
         }
-        Ok(Self { rule, values, seed })
+        Ok(Self { rule: sweep.played(&values)?, values, seed })
     }
 
     /// The first of `most` trials in which the condition holds, or which goes wrong. Messages call
@@ -45,10 +48,10 @@ impl<'a> Explanation<'a> {
         control: &Control,
     ) -> Result<Option<u64>> {
         let condition = syntax::parse_expression(&Span::snippet(name, condition))?;
-        let condition = rule::condition(self.rule, &condition)?;
+        let condition = rule::condition(&self.rule, &condition)?;
         let test = |number| {
             let mut dice = SeededDice::new(self.seed, number);
-            let mut trial = Trial::new(self.rule, &self.values, &mut dice);
+            let mut trial = Trial::new(&self.rule, &self.values, &mut dice);
             if trial.run().is_err() {
                 return Some(Ok(number));
             }
@@ -77,7 +80,7 @@ impl<'a> Explanation<'a> {
     /// The story as far as the trial got, and how it ended.
     pub fn tell(&self, number: u64) -> (Story, Result<()>) {
         let mut dice = SeededDice::new(self.seed, number);
-        let mut trial = Trial::new(self.rule, &self.values, &mut dice).with_journal();
+        let mut trial = Trial::new(&self.rule, &self.values, &mut dice).with_journal();
         let ending = trial.run();
         let steps = trial.take_journal().into_iter().map(|entry| {
             let (source, line) = (&entry.span.source.name, entry.span.line());

@@ -8,8 +8,8 @@ use oddsmith_language::rule::Rule;
 use oddsmith_model::outline::RequestText;
 use oddsmith_model::studies::{Answer, StudyResults, file_name, matrix_name, sobol_name};
 use oddsmith_model::{
-    AnswerPart, Blame, ChartSpec, Design, Effort, Error, ErrorCode, Interface, Method, Part,
-    Request, Response, Result, RunSettings, Sources, words,
+    AnswerPart, Blame, ChartSpec, Chooser, Design, Effort, Error, ErrorCode, Interface, Method,
+    Part, Request, Response, Result, RunSettings, Sources, words,
 };
 
 use crate::charts::chart_spec;
@@ -18,6 +18,7 @@ use crate::compare::Compare;
 use crate::control::Control;
 use crate::entry::{Study, each_item, optional};
 use crate::playtest::Playtest;
+use crate::policy::BestPlay;
 use crate::roster::{Balance, Matchups};
 use crate::run::Run;
 use crate::sensitivity::Sensitivity;
@@ -99,6 +100,10 @@ impl Job {
         for (index, entry) in request.playtest.iter().enumerate() {
             let study = Playtest::of_request(entry, &sweep, files);
             add_study(&mut studies, ("playtest", index), [&entry.name, &entry.title], study)?;
+        }
+        for (index, entry) in request.policy.iter().enumerate() {
+            let study = BestPlay::of_request(entry, &sweep);
+            add_study(&mut studies, ("policy", index), [&entry.name, &entry.title], study)?;
         }
         let mut check = Check::default();
         each_item("target", &request.target, |target| check.add_request(target, &sweep))?;
@@ -261,6 +266,9 @@ fn fill(sweep: &mut Sweep, request: &Request, files: &dyn Files) -> Result<()> {
         };
         let known = sweep.param(name).at_key(name).map_err(misplaced);
         known.and_then(|_| sweep.vary(name, values).under_key(name)).under_key("sweep")?;
+    }
+    for (chooser, play) in Chooser::BOTH.into_iter().zip([request.play, request.opponent]) {
+        optional(chooser.key(), &play, |play| sweep.set_play(chooser, *play))?;
     }
     // A search does not list its cells, and may have any number.
     if request.only != Some(Part::Studies) {

@@ -16,6 +16,7 @@ mod job;
 mod method;
 mod paired;
 mod playtest;
+mod policy;
 pub mod read;
 mod roll;
 mod roster;

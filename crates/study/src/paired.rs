@@ -1,10 +1,12 @@
 //! The difference between two cells or rules: both solved, or both rolled on the same dice, which
 //! is the method of common random numbers.
 
+use std::borrow::Cow;
+
 use oddsmith_engine::Findings;
 use oddsmith_engine::kernel::Pairing;
 use oddsmith_engine::plan::{Plan, Planner, Pools, are_equivalent};
-use oddsmith_language::rule::Formula;
+use oddsmith_language::rule::{Formula, Rule};
 use oddsmith_language::syntax::tree::Arithmetic;
 use oddsmith_model::studies::Difference;
 use oddsmith_model::{Estimate, Method, Result, Value};
@@ -21,7 +23,7 @@ pub struct Side<'a> {
 
 /// Each measure's difference, and the trials rolled.
 pub fn differences(sides: [Side<'_>; 2], run: Run<'_>) -> Result<(Vec<Difference>, u64)> {
-    let trials = PairedTrials::new(sides);
+    let trials = PairedTrials::new(sides, run)?;
     if let Some(solved) = trials.solved(run)? {
         run.count_cell();
         return Ok((trials.proving_unchanged(solved)?, 0));
@@ -46,30 +48,37 @@ pub fn differences(sides: [Side<'_>; 2], run: Run<'_>) -> Result<(Vec<Difference
 /// A trial of each side, in one plan.
 struct PairedTrials<'a> {
     sides: [Side<'a>; 2],
+    /// Their rules, as they are played.
+    rules: [Cow<'a, Rule>; 2],
     /// For each measure, the records of its terms on either side.
     records: Vec<[Vec<usize>; 2]>,
 }
 
 impl<'a> PairedTrials<'a> {
-    fn new(sides: [Side<'a>; 2]) -> Self {
+    fn new(sides: [Side<'a>; 2], run: Run<'_>) -> Result<Self> {
+        let played = |side: Side<'a>| run.played(&side.sweep.rule, side.values);
+        let rules = [played(sides[0])?, played(sides[1])?];
         let [before, after] = sides.map(|side| &side.sweep.measures);
         let terms_before = before.iter().map(|measure| measure.terms.len()).sum();
         let records = term_records(before, 0).zip(term_records(after, terms_before));
-        Self { sides, records: records.map(<[_; 2]>::from).collect() }
+        Ok(Self { sides, rules, records: records.map(<[_; 2]>::from).collect() })
     }
 
     /// One side is solved at a time. If either is too large, both must be rolled together.
     fn solved(&self, run: Run<'_>) -> Result<Option<Vec<Difference>>> {
-        let solve = |Side { sweep, values }| {
+        let solve = |side: usize| {
+            let Side { sweep, values } = self.sides[side];
             let plan = |pools| match pools {
-                Pools::Whole(_) => plan_records(&sweep.rule, &[], &sweep.measures, values, pools),
+                Pools::Whole(_) => {
+                    plan_records(&self.rules[side], &[], &sweep.measures, values, pools)
+                }
                 _ => self.plan(pools),
             };
             let solved = run.without_fractions().solve_instead(&plan, Pairing::Paired);
             solved.map(|solved| solved.filter(|solved| !run.wants_trials_beside(solved)))
         };
-        let Some(before) = solve(self.sides[0])? else { return Ok(None) };
-        let Some(after) = solve(self.sides[1])? else { return Ok(None) };
+        let Some(before) = solve(0)? else { return Ok(None) };
+        let Some(after) = solve(1)? else { return Ok(None) };
         let [earlier, later] = self.sides.map(|side| term_records(&side.sweep.measures, 0));
         let differences = earlier.zip(later).enumerate().map(|(measure, (earlier, later))| {
             let both = [(&before, &earlier[..]), (&after, &later[..])];
@@ -83,10 +92,10 @@ impl<'a> PairedTrials<'a> {
 
     fn plan(&self, pools: Pools) -> Result<Plan> {
         let [before, after] = self.sides;
-        let mut planner = Planner::new(&before.sweep.rule, before.values, pools)?;
+        let mut planner = Planner::new(&self.rules[0], before.values, pools)?;
         for (position, side) in [before, after].into_iter().enumerate() {
             if position > 0 {
-                planner.trial(&side.sweep.rule, side.values)?;
+                planner.trial(&self.rules[position], side.values)?;
             }
             for term in side.sweep.measures.iter().flat_map(|measure| &measure.terms) {
                 planner.record_term(term)?;
@@ -143,9 +152,10 @@ impl<'a> PairedTrials<'a> {
 
     /// Whether the two sides compute a measure by the very same steps.
     fn is_unchanged(&self, measure: usize) -> Result<bool> {
-        let [before, after] = self.sides.map(|Side { sweep, values }| {
+        let [before, after] = [0, 1].map(|side| {
+            let Side { sweep, values } = self.sides[side];
             plan_records(
-                &sweep.rule,
+                &self.rules[side],
                 &[],
                 &sweep.measures[measure..=measure],
                 values,

@@ -1,11 +1,13 @@
 //! One run's settings, threads and progress.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::sync::{Mutex, PoisonError};
 
 use oddsmith_engine::kernel::Tallies;
+use oddsmith_language::rule::Rule;
 use oddsmith_model::studies::Found;
-use oddsmith_model::{Effort, Error, Fractions, Method, Note, Result, RunSettings, limits};
+use oddsmith_model::{Effort, Error, Fractions, Method, Note, Result, RunSettings, Value, limits};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::control::{Control, Counters};
@@ -40,6 +42,11 @@ impl<'a> Run<'a> {
         let outcome = control.install(|| work(run));
         // A study passes over some errors, and must not pass over this one.
         control.cancellation.check().and(outcome)
+    }
+
+    /// The rule with its choices decided for one cell, which is what the engines run.
+    pub(crate) fn played<'r>(self, rule: &'r Rule, cell: &[Value]) -> Result<Cow<'r, Rule>> {
+        oddsmith_play::played(rule, cell, &self.control.cancellation)
     }
 
     pub(crate) fn with_method(self, method: Method) -> Self {

@@ -107,13 +107,16 @@ fn without_answer(analysis: &str) -> String {
 }
 
 fn first_analysis(rule: &Rule) -> String {
-    let plain = rule.params.iter().filter(|param| param.role == Role::Param && !param.is_list());
+    let manners = rule.aim.as_ref().map_or(0, |aim| aim.manners.len());
+    let own = &rule.params[..rule.params.len() - manners];
+    let plain = own.iter().filter(|param| param.role == Role::Param && !param.is_list());
     let swept = plain.filter_map(|param| Some(format!("{} = {}\n", param.name(), values(param)?)));
     format!(
-        "title = {}\nrule = \"\"\n\n# `oddsmith rules {}` lists what else can be swept.\n[sweep]\n{}",
+        "title = {}\nrule = \"\"\n\n# `oddsmith rules {}` lists what else can be swept.\n[sweep]\n{}{}",
         quoted(words::first_sentence(rule.description())),
         rule.name(),
-        swept.take(2).collect::<String>()
+        swept.take(2).collect::<String>(),
+        if rule.aim.is_some() { "\n[[policy]]\n" } else { "" }
     )
 }
 

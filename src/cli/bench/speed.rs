@@ -93,8 +93,9 @@ impl Chance for Counting {
 fn dice_per_trial(sweep: &Sweep) -> Result<f64> {
     let (cell, mut dice, mut trials) =
         (sweep.grid.values(0)?, Counting(SeededDice::new(1, 0), 0), 0);
+    let rule = sweep.played(&cell)?;
     while trials < COUNTED_TRIALS && dice.1 < COUNTED_DICE {
-        Trial::new(&sweep.rule, &cell, &mut dice).run()?;
+        Trial::new(&rule, &cell, &mut dice).run()?;
         trials += 1;
     }
     Ok(dice.1 as f64 / trials as f64)

@@ -4,6 +4,7 @@ mod answering;
 pub mod check;
 pub mod compare;
 pub mod playtest;
+pub mod policy;
 pub mod roster;
 pub mod sensitivity;
 pub mod tune;

@@ -5,6 +5,7 @@
 //! rows across a scale.
 
 mod cells;
+mod choice_map;
 mod curve;
 mod difference;
 mod distribution;
@@ -31,6 +32,7 @@ pub fn draw(plot: &Plot, room: Room) -> DrawnPlot {
         Plot::Tornado(plot) => tornado::draw(plot, room),
         Plot::Difference(plot) => difference::draw(plot, room),
         Plot::Pairs(plot) => pairs::draw(plot, room),
+        Plot::ChoiceMap(plot) => choice_map::draw(plot, room),
         Plot::Gauge(plot) => gauge::draw(plot, room),
     }
 }

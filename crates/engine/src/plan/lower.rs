@@ -280,6 +280,8 @@ impl<'r> Planner<'r> {
                 Symbolic::record(fields.iter().map(field).collect::<Result<_>>()?)
             }
             ExprKind::Field(record, name, _) => self.expression(record)?.field(name),
+            ExprKind::Choose(choice) => self.choose(choice)?,
+            ExprKind::Listed(values, index) => self.nearest_listed(values, index)?,
         })
     }
 

@@ -13,6 +13,7 @@ mod binary;
 mod builder;
 mod building;
 mod cards;
+mod choices;
 mod comprehension;
 mod costs;
 mod dice;

@@ -3,7 +3,9 @@
 use std::ops::Deref;
 use std::sync::Arc;
 
-use oddsmith_model::{Kind, Parameter, Remark, Result, Source, Span, Topic, Value, index_among};
+use oddsmith_model::{
+    Chooser, Kind, Parameter, Remark, Result, Source, Span, Topic, Value, index_among,
+};
 use rustc_hash::FxHashMap;
 
 use super::code::{Expr, Slot, Statement};
@@ -20,6 +22,8 @@ pub struct Rule {
     pub cell_params: CellParams,
     pub outputs: Vec<Output>,
     pub requirements: Vec<Requirement>,
+    /// A rule has one just if it makes choices.
+    pub aim: Option<Aim>,
     /// The top-level `let`s that requirements may read.
     pub constants: FxHashMap<Slot, Expr>,
     pub body: Vec<Statement>,
@@ -49,6 +53,16 @@ pub struct Output {
     pub kind: Kind,
     pub slot: Slot,
     pub when: Option<Condition>,
+}
+
+/// What the player of a rule with choices plays for.
+#[derive(Debug, Clone)]
+pub struct Aim {
+    pub output: usize,
+    pub maximises: bool,
+    pub span: Span,
+    /// Each side that chooses, with the parameter that says how.
+    pub manners: Vec<(Chooser, usize)>,
 }
 
 /// The `when` of an output. Outputs with the same condition share its slot.
@@ -121,6 +135,24 @@ impl Rule {
     /// The `##` text at the top of its file.
     pub fn description(&self) -> &str {
         &self.parsed.file.doc
+    }
+
+    /// The same rule with other statements, which fill these outputs and use so many slots.
+    pub fn rewritten(&self, body: Vec<Statement>, outputs: Vec<Output>, slots: usize) -> Self {
+        Self {
+            parsed: self.parsed.clone(),
+            params: self.params.clone(),
+            cell_params: self.cell_params.clone(),
+            requirements: self.requirements.clone(),
+            aim: None,
+            constants: self.constants.clone(),
+            unordered: Unordered::of(&body, &outputs),
+            shuffles_read_by_card: super::shuffles::read_by_card(&body, &outputs),
+            remarks: Vec::new(),
+            outputs,
+            body,
+            slots,
+        }
     }
 
     pub fn defaults(&self) -> Vec<Value> {

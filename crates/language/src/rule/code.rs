@@ -8,7 +8,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 use super::fault::Fault;
 use crate::syntax::tree::Table;
 pub use crate::syntax::tree::{Comparison, Explosion, Reroll, Selection};
-use oddsmith_model::{Number, Result, Rounding, Span, Value};
+use oddsmith_model::{Chooser, Number, Result, Rounding, Span, Value};
 
 /// Where a named or temporary value lives.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -148,6 +148,31 @@ pub enum ExprKind {
     Record(Vec<(Arc<str>, Expr)>),
     /// The value stands in where a record lacks the field.
     Field(Box<Expr>, Arc<str>, Value),
+    Choose(Box<Choice>),
+    /// The number at an index from 0, or at the nearest end. Policies are made of these.
+    Listed(Arc<[i64]>, Box<Expr>),
+}
+
+#[derive(Debug, Clone)]
+pub struct Choice {
+    pub options: Expr,
+    pub by: Chooser,
+    /// It also tells the choices of a rule apart.
+    pub key: StreamKey,
+    pub decision: Decision,
+}
+
+/// How a choice is made. The checker leaves it open, and no engine runs it until it is decided.
+#[derive(Debug, Clone)]
+pub enum Decision {
+    Open {
+        habit: Option<Expr>,
+    },
+    /// The habit, which must be among the options.
+    Item(Expr),
+    Random,
+    /// The best option's position, from 1.
+    Position(Expr),
 }
 
 /// The lists that are much cheaper to build if their order is never used.
@@ -325,87 +350,8 @@ impl StatementKind {
 }
 
 impl Place {
-    pub(crate) fn hidden(slot: Slot) -> Self {
+    /// A variable of the checker's own.
+    pub fn hidden(slot: Slot) -> Self {
         Self { slot, name: None, path: Vec::new() }
-    }
-
-    pub(crate) fn indices(&self) -> impl Iterator<Item = &Expr> {
-        self.path
-            .iter()
-            .filter_map(|step| if let Access::Item(index) = step { Some(index) } else { None })
-    }
-}
-
-impl Build {
-    fn parts(&self) -> Vec<&Expr> {
-        match self {
-            Self::Range(a, b)
-            | Self::Join(a, b)
-            | Self::Without(a, b)
-            | Self::Repeat { list: a, times: b }
-            | Self::Each { source: a, items: b, .. }
-            | Self::Roll { count: a, faces: b, .. } => vec![a, b],
-            Self::Distinct(list) => vec![list],
-            Self::Draw { cup, count, .. } => count.iter().chain([cup]).collect(),
-            Self::Deal { count, deck, .. } => deck.indices().chain([count]).collect(),
-        }
-    }
-}
-
-impl Expr {
-    /// The expressions directly inside one.
-    pub(crate) fn parts(&self) -> Vec<&Expr> {
-        fn sides(quotient: &Quotient) -> impl Iterator<Item = &Expr> {
-            quotient.bottom.iter().chain([&quotient.top])
-        }
-        use ExprKind::*;
-        match &self.kind {
-            Constant(_) | Param(_) | Read(_) | Recorded { .. } => Vec::new(),
-            Call { body: x, .. } | Block(_, x) | Not(x) | Abs(x) | Whole(x, _) | Field(x, ..) => {
-                vec![x]
-            }
-            Record(fields) => fields.iter().map(|(_, value)| value).collect(),
-            Build(build, _) => build.parts(),
-            OfList(list, ListFunction::Slice(ends)) => vec![list, &ends[0], &ends[1]],
-            And(a, b) | Or(a, b) | Compare(_, a, b) | Arithmetic(_, a, b) | Index(a, b) => {
-                vec![a, b]
-            }
-            OfList(
-                list,
-                ListFunction::Count(_, x)
-                | ListFunction::Position(x)
-                | ListFunction::Extremes { count: x, .. },
-            ) => vec![list, x],
-            OfList(list, _) => vec![list],
-            If(condition, then, otherwise) => vec![condition, then, otherwise],
-            Clamp(parts) => parts.iter().collect(),
-            List(items) => items.iter().collect(),
-            Round(_, quotient) | Happens(quotient, _) => sides(quotient).collect(),
-            Lookup(lookup) => {
-                let keys = sides(&lookup.row).chain(lookup.column.iter().flat_map(sides));
-                keys.chain(&lookup.shift).chain(lookup.dice.iter().map(|(_, dice)| dice)).collect()
-            }
-            Dice(dice) => {
-                let faces = match &dice.faces {
-                    Faces::Sides(sides) => std::slice::from_ref(sides),
-                    Faces::Listed(faces) => faces,
-                };
-                let target = if let Aggregate::Count(_, target) = &dice.aggregate {
-                    Some(target)
-                } else {
-                    None
-                };
-                let suffixes = dice
-                    .reroll
-                    .iter()
-                    .map(|reroll| &reroll.threshold)
-                    .chain(dice.selection.iter().map(|selection| &selection.count));
-                let explosion = dice.explosion.iter().flat_map(|explosion| {
-                    explosion.faces.iter().map(|(_, face)| face).chain(&explosion.limit)
-                });
-                let suffixes = suffixes.chain(explosion).chain(dice.bounds.iter().flatten());
-                faces.iter().chain([&dice.count]).chain(target).chain(suffixes).collect()
-            }
-        }
     }
 }

@@ -24,6 +24,8 @@ pub struct Dependence {
     /// The variables that have been dealt from, in the order read.
     decks: Vec<Node>,
     cell_params: CellParams,
+    /// What every choice goes by: the aim, and how each side plays.
+    motives: Vec<Node>,
 }
 
 impl Rule {
@@ -52,6 +54,10 @@ impl Rule {
 impl Dependence {
     pub fn of(rule: &Rule) -> Self {
         let mut graph = Self { cell_params: rule.cell_params.clone(), ..Self::default() };
+        if let Some(aim) = &rule.aim {
+            graph.motives.push(Node::Slot(rule.outputs[aim.output].slot.0));
+            graph.motives.extend(aim.manners.iter().map(|(_, param)| Node::Param(*param)));
+        }
         graph.statements(&rule.body, None);
         graph
     }
@@ -161,6 +167,7 @@ impl Dependence {
                 let read = cells.filter(|(index, _)| lookup.reaches(*index));
                 sources.extend(read.map(|(_, param)| Node::Param(param)));
             }
+            ExprKind::Choose(_) => sources.extend(&self.motives),
             ExprKind::Block(body, _) => self.statements(body, None),
             ExprKind::Build(build, _) if let Build::Deal { deck, .. } = &**build => {
                 sources.push(Node::Slot(deck.slot.0));

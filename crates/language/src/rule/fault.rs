@@ -48,6 +48,10 @@ pub enum Fault {
     },
     TooManyPasses,
     StuckLoop,
+    NoOptions,
+    NoSuchOption,
+    /// A mistake of the caller, who must have the choices decided first.
+    Undecided,
 }
 
 impl Fault {
@@ -128,6 +132,15 @@ impl Fault {
                 format!("a call breaks this requirement: {reason}"),
                 "give the call values that meet it".into(),
             ),
+            Self::NoOptions => (
+                "there is nothing to choose from, as this list is empty".into(),
+                "test `len(...) > 0` first, or add an option that is always open, such as passing".into(),
+            ),
+            Self::NoSuchOption => (
+                "this habit is not among the options".into(),
+                "make it give one of the list's items in every situation".into(),
+            ),
+            Self::Undecided => ("a choice cannot be made here".into(), "make it in the rule, and record it with `output`".into()),
             Self::StuckLoop => (
                 "this loop never ends, as nothing in it changes its condition".into(),
                 "change a `var` of the condition inside the loop, or roll the dice in the condition itself".into(),

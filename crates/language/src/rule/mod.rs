@@ -17,9 +17,10 @@ mod revision;
 mod sheet_tables;
 mod shuffles;
 mod table_cells;
+mod walk;
 
 pub use check::{FUNCTIONS, condition};
-pub use checked::{Condition, Output, Param, ParsedFile, Requirement, Rule};
+pub use checked::{Aim, Condition, Output, Param, ParsedFile, Requirement, Rule};
 pub use fault::Fault;
 pub use formula::{Formula, Term};
 pub use measure::Measure;

@@ -116,6 +116,8 @@ impl Flow {
             ExprKind::OfList(_, ListFunction::Position(_) | ListFunction::Pick(_) | ListFunction::Slice(_))
             | ExprKind::Index(..)
             | ExprKind::Compare(..)
+            // Ties go to the first option.
+            | ExprKind::Choose(_)
             // The lists within a list's items keep their order.
             | ExprKind::List(_) => Node::Used,
             ExprKind::Dice(dice) => {

@@ -22,6 +22,10 @@ impl CellParams {
         self.0.get(&(address(table), index)).copied()
     }
 
+    pub fn params(&self) -> impl Iterator<Item = usize> {
+        self.0.values().copied()
+    }
+
     /// Each cell of a table that has one, with its parameter.
     pub fn within(&self, table: &Table) -> impl Iterator<Item = (usize, usize)> {
         let own = self.0.iter().filter(move |((owner, _), _)| *owner == address(table));

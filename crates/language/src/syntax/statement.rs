@@ -3,12 +3,14 @@
 use super::lexer::TokenKind;
 use super::parser::Parser;
 use super::tree::{
-    Arithmetic, Domain, Expr, Function, Item, Output, Param, Statement, StatementKind, Table,
+    Aim, Arithmetic, Domain, Expr, Function, Item, Output, Param, Statement, StatementKind, Table,
 };
 use oddsmith_model::{Error, Result, Role, Span, words};
 
 const DECLARATIONS: [&str; 8] =
     ["param", "reading", "assume", "require", "fn", "use", "table", "output"];
+/// None of these is reserved.
+const AIMS: [&str; 4] = ["maximise", "maximize", "minimise", "minimize"];
 const STATEMENTS: [&str; 7] = ["let", "var", "if", "while", "repeat", "for", "return"];
 
 impl Parser {
@@ -20,7 +22,44 @@ impl Parser {
         DECLARATIONS.into_iter().find(|word| self.is_at(word))
     }
 
+    fn assigns_after_name(&self) -> bool {
+        matches!(self.peek_at(1).kind, TokenKind::Symbol("=" | "+=" | "-=" | "[" | "."))
+    }
+
+    fn is_at_aim(&self) -> bool {
+        let word = self.peek();
+        word.kind == TokenKind::Name
+            && AIMS.contains(&word.span.text())
+            && !self.assigns_after_name()
+    }
+
+    fn aim(&mut self) -> Result<Item> {
+        let word = self.advance();
+        let help = format!(
+            "record what the player plays for, as in `output worth = gold - 2 * turns`, and write `{} worth`",
+            word.text()
+        );
+        let first = self.name().map_err(|error| error.help(&help))?;
+        while self.is_at(".") {
+            self.advance();
+            self.name()?;
+        }
+        let (output, next) = (self.since(&first), self.peek());
+        let starts_item = self.declaration_ahead().or(self.statement_ahead()).is_some();
+        if next.indent.is_none() && matches!(next.kind, TokenKind::Symbol(_)) && !starts_item {
+            return Err(Error::at(&next.span, "an aim is just the name of an output").help(help));
+        }
+        Ok(Item::Aim(Aim {
+            maximises: word.text().starts_with("max"),
+            output,
+            span: self.since(&word),
+        }))
+    }
+
     pub fn item(&mut self) -> Result<Item> {
+        if self.is_at_aim() {
+            return self.aim();
+        }
         let Some(keyword) = self.declaration_ahead() else {
             return self.statement().map(Item::Statement);
         };
@@ -57,8 +96,7 @@ impl Parser {
             return Ok(Domain::List(low));
         }
         let high = self.sum()?;
-        let assigns_to_step =
-            matches!(self.peek_at(1).kind, TokenKind::Symbol("=" | "+=" | "-=" | "[" | "."));
+        let assigns_to_step = self.assigns_after_name();
         let step = (!assigns_to_step && self.eat_word("step")).then(|| self.sum()).transpose()?;
         Ok(Domain::Range { low, high, step })
     }
@@ -236,6 +274,10 @@ fn no_statement(word: &Span) -> Error {
     let error = Error::at(word, format!("`{}` does not start a statement", word.text()));
     match word.text() {
         "continue" => return error.help("put the rest of the loop inside an `if`"),
+        "choose" => {
+            return error.help("use what is chosen, as in `let again = choose([true, false])`");
+        }
+        word if AIMS.contains(&word) => return error.help("move the aim out of the block"),
         "shuffled" | "shuffle" | "draw" => {
             return error.help(
                 "a deck needs no shuffling: `deal(2, deck)` takes two items out of it at random",
@@ -243,7 +285,7 @@ fn no_statement(word: &Span) -> Error {
         }
         _ => {}
     }
-    match words::nearest(word.text(), &[&DECLARATIONS[..], &STATEMENTS[..], &["and", "or", "else", "when", "break"]].concat()) {
+    match words::nearest(word.text(), &[&DECLARATIONS[..], &STATEMENTS[..], &["and", "or", "else", "when", "break", "maximise", "minimise"]].concat()) {
         Some(keyword) => error.help(format!("did you mean `{keyword}`?")),
         None => error.help("name a value with `let`, change one with `=`, `+=` or `-=`, or record one with `output`"),
     }

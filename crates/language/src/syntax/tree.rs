@@ -36,7 +36,16 @@ pub enum Item {
         span: Span,
     },
     Output(Output),
+    Aim(Aim),
     Statement(Statement),
+}
+
+/// `maximise score` or `minimise cost`.
+#[derive(Debug)]
+pub struct Aim {
+    pub maximises: bool,
+    pub output: Span,
+    pub span: Span,
 }
 
 #[derive(Debug)]

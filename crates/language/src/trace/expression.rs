@@ -123,6 +123,10 @@ impl Trial<'_> {
             ExprKind::Field(record, name, lacking) => {
                 self.value(record)?.field(name).unwrap_or(lacking).clone()
             }
+            ExprKind::Choose(choice) => self.choose(choice, span)?,
+            ExprKind::Listed(values, index) => {
+                Value::whole(values[self.whole(index)?.clamp(0, values.len() as i64 - 1) as usize])
+            }
         })
     }
 
@@ -143,7 +147,8 @@ impl Trial<'_> {
         }
     }
 
-    fn lookup(&mut self, lookup: &Lookup, span: &Span) -> Result<Value> {
+    /// The index in its table of the cell that a look-up selects.
+    pub fn cell_of(&mut self, lookup: &Lookup, span: &Span) -> Result<usize> {
         let table = &*lookup.table;
         let mut key = |keys: &[Key], side, key: &Quotient| {
             let value = self.quotient(key, span)?;
@@ -158,7 +163,12 @@ impl Trial<'_> {
                 .saturating_add(self.whole(shift)?)
                 .clamp(0, table.width() as i64 - 1) as usize;
         }
-        let index = row * table.width() + column;
+        Ok(row * table.width() + column)
+    }
+
+    fn lookup(&mut self, lookup: &Lookup, span: &Span) -> Result<Value> {
+        let (table, index) = (&*lookup.table, self.cell_of(lookup, span)?);
+        let (row, column) = (index / table.width(), index % table.width());
         let value = match &table.cells[index] {
             _ if let Some(param) = self.rule.cell_params.of(table, index) => {
                 self.cells_read.push(param);

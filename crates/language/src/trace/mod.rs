@@ -4,6 +4,7 @@
 //! planner too. It also decides `require`, and keeps the journal that `explain` prints.
 
 mod building;
+mod choices;
 mod dice;
 mod expression;
 mod journal;
@@ -16,8 +17,9 @@ use rand_xoshiro::rand_core::{Rng, SeedableRng};
 
 use crate::rule::code::{Expr, SPARE_SLOTS, Slot, Statement, StatementKind, StreamKey};
 use crate::rule::{Fault, Output, Requirement, Rule};
-pub use journal::Entry;
-use journal::{Journal, is_worth_telling, told, yes_or_no};
+pub use expression::essence;
+pub use journal::{Entry, told};
+use journal::{Journal, is_worth_telling, yes_or_no};
 use oddsmith_model::{Number, Result, Span, Value, limits};
 
 /// Where a trial's luck comes from.
@@ -126,6 +128,15 @@ impl<'a> Trial<'a> {
         self.passes
     }
 
+    /// For a caller that takes the trial up halfway, as the search for best play does.
+    pub fn slots_mut(&mut self) -> &mut Vec<Option<Value>> {
+        &mut self.slots
+    }
+
+    pub fn forget_passes(&mut self) {
+        self.passes = 0;
+    }
+
     pub fn take_journal(&mut self) -> Vec<Entry> {
         self.journal.take().map(|journal| journal.entries).unwrap_or_default()
     }
@@ -136,7 +147,7 @@ impl<'a> Trial<'a> {
         self.holds(condition)
     }
 
-    fn holds(&mut self, condition: &Expr) -> Result<bool> {
+    pub fn holds(&mut self, condition: &Expr) -> Result<bool> {
         Ok(self.value(condition)? == Value::Truth(true))
     }
 
@@ -158,7 +169,7 @@ impl<'a> Trial<'a> {
         result
     }
 
-    fn count_pass(&mut self, span: &Span) -> Result<()> {
+    pub fn count_pass(&mut self, span: &Span) -> Result<()> {
         self.passes += 1;
         if self.passes > limits::PASSES {
             Err(Fault::TooManyPasses.error(span, &[]))

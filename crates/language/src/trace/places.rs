@@ -7,7 +7,7 @@ use crate::rule::code::{Access, Place};
 use oddsmith_model::{Result, Span, Value};
 
 impl Trial<'_> {
-    pub(super) fn read_place(&mut self, place: &Place) -> Result<Value> {
+    pub fn read_place(&mut self, place: &Place) -> Result<Value> {
         let whole = self.read(place.slot)?;
         place.path.iter().try_fold(whole, |value, step| self.part(&value, step))
     }
@@ -19,7 +19,7 @@ impl Trial<'_> {
         })
     }
 
-    pub(super) fn write(&mut self, place: &Place, value: Value, span: &Span) -> Result<()> {
+    pub fn write(&mut self, place: &Place, value: Value, span: &Span) -> Result<()> {
         let whole = self.read(place.slot)?;
         self.slots[place.slot.0] =
             Some(within_size(self.replaced(&whole, &place.path, value)?, span)?);

@@ -7,6 +7,7 @@ mod compare;
 mod difference;
 mod matchups;
 mod playtest;
+mod policy;
 mod sensitivity;
 mod tune;
 
@@ -23,6 +24,7 @@ pub use compare::*;
 pub use difference::Difference;
 pub use matchups::*;
 pub use playtest::*;
+pub use policy::*;
 pub use sensitivity::*;
 pub use tune::*;
 
@@ -36,6 +38,7 @@ pub enum Answer {
     Matchups(MatchupsAnswer),
     Balance(BalanceAnswer),
     Playtest(PlaytestAnswer),
+    Policy(PolicyAnswer),
 }
 
 impl Answer {
@@ -47,6 +50,7 @@ impl Answer {
             | Self::Tune(TuneAnswer { design, .. })
             | Self::Matchups(MatchupsAnswer { design, .. })
             | Self::Balance(BalanceAnswer { design, .. })
+            | Self::Policy(PolicyAnswer { design, .. })
             | Self::Playtest(PlaytestAnswer { design, .. }) => Some(design),
             Self::Check(_) => None,
         }
@@ -105,6 +109,7 @@ impl StudyResults {
                 ]
             }
             Answer::Balance(answer) => vec![(name, answer.table())],
+            Answer::Policy(answer) => vec![(name, answer.table())],
             Answer::Playtest(answer) => vec![(name, answer.table())],
         }
     }

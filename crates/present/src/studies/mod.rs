@@ -9,6 +9,7 @@ mod matchups;
 mod matchups_findings;
 mod playtest;
 mod plots;
+mod policy;
 mod sensitivity;
 mod sobol;
 mod tune;
@@ -30,6 +31,7 @@ pub fn arrange(study: &StudyResults, voice: Voice) -> Document<'static> {
         Answer::Matchups(answer) => matchups::arrange(answer, study, voice),
         Answer::Balance(answer) => balance::arrange(answer, study, voice),
         Answer::Playtest(answer) => playtest::arrange(answer, study, voice),
+        Answer::Policy(answer) => policy::arrange(answer, study, voice),
         Answer::Check(answer) => check::arrange(answer, study, voice),
     }
 }

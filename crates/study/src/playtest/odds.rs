@@ -70,6 +70,7 @@ impl Circumstance {
             effort => run.with_trials(effort.usual_trials().max(least)),
         };
         let run = run.without_fractions().without_cross_check();
+        let rule = &*run.played(rule, values)?;
         let found = run.find(&|pools| plan_records(rule, outputs, &[], values, pools), &|_| 0.0)?;
         let of_output = |(position, output): (usize, &usize)| {
             self.output_odds(&found, position, &rule.outputs[*output].kind)

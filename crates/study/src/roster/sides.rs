@@ -183,7 +183,8 @@ impl Sides {
     ) -> Result<(Estimate, Share, u64)> {
         let (sweep, measure) = (&self.sweep, &self.sweep.measures[0]);
         let run = run.with_own_dice(seat as u64).without_fractions();
-        let plan = |pools| plan_records(&sweep.rule, &[], &sweep.measures, values, pools);
+        let rule = run.played(&sweep.rule, values)?;
+        let plan = |pools| plan_records(&rule, &[], &sweep.measures, values, pools);
         let estimate = |findings: &Findings| sweep.estimates(findings, 0, values)[0];
         let margin =
             |findings: &Findings| estimate(findings).margin().map_or(0.0, |it| it.min(1.0));
@@ -219,7 +220,8 @@ impl Sides {
         let sweep = &self.sweep;
         let is_solved = |cell: &&usize| {
             let values = sweep.grid.values(**cell).unwrap_or_else(|_| sweep.rule.defaults());
-            let plan = |pools| plan_records(&sweep.rule, &[], &sweep.measures, &values, pools);
+            let Ok(rule) = run.played(&sweep.rule, &values) else { return true };
+            let plan = |pools| plan_records(&rule, &[], &sweep.measures, &values, pools);
             !matches!(run.without_fractions().solve_instead(&plan, Pairing::Independent), Ok(None))
         };
         let sample = self.cells.iter().step_by(self.cells.len().div_ceil(SAMPLED_CELLS));

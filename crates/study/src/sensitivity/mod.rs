@@ -151,7 +151,7 @@ impl Sensitivity {
             // Most of a roster's numbers belong to units that are not in the fight.
             if params[index].is_table_cell()
                 && !self.knobs.is_empty()
-                && steps::is_unread(sweep, baseline, index)
+                && steps::is_unread(sweep, baseline, index, run)
             {
                 idle += 1;
                 continue;

@@ -33,8 +33,9 @@ pub fn try_value(
 }
 
 /// Whether the measure is found without looking a table's cell up.
-pub fn is_unread(sweep: &Sweep, baseline: &[Value], param: usize) -> bool {
-    let plan = plan_records(&sweep.rule, &[], &sweep.measures, baseline, Pools::Rolled);
+pub fn is_unread(sweep: &Sweep, baseline: &[Value], param: usize, run: Run<'_>) -> bool {
+    let rule = run.played(&sweep.rule, baseline);
+    let plan = rule.and_then(|it| plan_records(&it, &[], &sweep.measures, baseline, Pools::Rolled));
     sweep.grid.ties.iter().all(|(_, leader)| *leader != param)
         && plan.is_ok_and(|plan| !plan.cells_read.contains(&param))
 }

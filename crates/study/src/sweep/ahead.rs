@@ -72,8 +72,8 @@ impl Sweep {
                 continue;
             }
             let visit = self.visit(cell, run, |values, run| {
-                let plan =
-                    |pools| plan_records(&self.rule, &outputs, &self.measures, values, pools);
+                let rule = run.played(&self.rule, values)?;
+                let plan = |pools| plan_records(&rule, &outputs, &self.measures, values, pools);
                 run.tally(&run.compile(&plan, Pairing::Independent)?.1, own, None)
             })?;
             rolled.extend(visit.found().map(|tallies| Rolled::of(cell, tallies)));

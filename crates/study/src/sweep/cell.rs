@@ -11,7 +11,7 @@ use oddsmith_model::{
 use super::definition::Sweep;
 use crate::run::Run;
 
-/// The records are the outputs, then each measure's terms.
+/// The records are the outputs, then each measure's terms. The rule must have no open choice.
 pub fn plan_records(
     rule: &Rule,
     outputs: &[usize],
@@ -47,7 +47,8 @@ impl Sweep {
         run: Run<'_>,
     ) -> Result<CellResults> {
         let margin = |findings: &Findings| self.widest_margin(outputs, findings, run.settings.view);
-        let plan = |pools| plan_records(&self.rule, outputs, &self.measures, values, pools);
+        let rule = run.played(&self.rule, values)?;
+        let plan = |pools| plan_records(&rule, outputs, &self.measures, values, pools);
         let findings = run.find(&plan, &margin)?;
         let (trials, solved) = (findings.trials(), findings.solved.is_some());
         // The terms' own distributions are needed only to check one engine against the other.

@@ -1,13 +1,15 @@
 //! Building a sweep, with each step checked against the rule.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use oddsmith_language::rule::{Measure, Param, Rule, TablePart};
 use oddsmith_language::sheet::Sheet;
 use oddsmith_language::{syntax, trace};
 use oddsmith_model::{
-    Design, Dimension, Domain, Error, Grid, Interface, Kind, Literal, OutputInfo, Parameter,
-    Remark, Result, Role, Source, Span, Topic, Value, measure_position,
+    Cancellation, Chooser, Design, Dimension, Domain, Error, Grid, Interface, Kind, Literal,
+    OutputInfo, Parameter, Play, Remark, Result, Role, Source, Span, Topic, Value,
+    measure_position,
 };
 
 use super::{cases, values};
@@ -198,6 +200,23 @@ impl Sweep {
         Design { grid: self.grid.clone(), outputs: self.outputs(), measures }
     }
 
+    /// Its rule with the choices decided, for the tracer to run in one cell.
+    pub fn played(&self, values: &[Value]) -> Result<Cow<'_, Rule>> {
+        oddsmith_play::played(&self.rule, values, &Cancellation::default())
+    }
+
+    /// Sets how one side chooses, in all cells.
+    pub fn set_play(&mut self, chooser: Chooser, play: Play) -> Result<()> {
+        let Some(aim) = &self.rule.aim else { return Err(no_choices(&self.rule)) };
+        if aim.manners.iter().all(|(by, _)| *by != chooser) {
+            let message =
+                format!("{} makes no choice in `{}`", chooser.described(), self.rule.name());
+            return Err(Error::input(message)
+                .help("leave this setting out; an opponent's choice has `by = \"opponent\"`"));
+        }
+        self.vary(chooser.key(), &play.to_string().into())
+    }
+
     /// Why the rule does not allow these values, if it does not.
     pub fn objection(&self, values: &[Value]) -> Result<Option<&str>> {
         Ok(trace::unmet_requirement(&self.rule, values)?.map(|requirement| &*requirement.reason))
@@ -216,4 +235,9 @@ pub fn split_setting(setting: &str) -> Result<(&str, &str)> {
 fn set_by_cases(name: &str, file: &Source) -> Error {
     Error::input(format!("`{name}` is set both by name and by the cases in `{}`", file.name))
         .help("remove the setting or the column")
+}
+
+pub fn no_choices(rule: &Rule) -> Error {
+    Error::input(format!("`{}` has no choices", rule.name()))
+        .help("let a player pick with `choose([true, false])`, and name the aim with `maximise`")
 }

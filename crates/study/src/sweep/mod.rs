@@ -10,5 +10,6 @@ mod values;
 pub use ahead::{Ahead, Rolled};
 pub use cell::{plan_records, term_records};
 pub use cells::{Visit, Visited, scatter};
+pub(crate) use definition::no_choices;
 pub use definition::{Sweep, split_setting};
 pub use values::split_values;

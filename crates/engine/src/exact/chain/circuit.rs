@@ -4,10 +4,10 @@ use std::collections::BinaryHeap;
 
 use rustc_hash::FxHashMap;
 
-use super::components::Components;
 use super::elimination::Elimination;
 use super::graph::Graph;
 use super::scalar::Scalar;
+use crate::components::Components;
 use crate::exact::budget::Budget;
 use crate::exact::stop::Stop;
 
@@ -31,7 +31,7 @@ pub struct Circuit<'g, S> {
 impl<'g, S: Scalar> Circuit<'g, S> {
     /// No component may be closed.
     pub fn new(graph: &'g Graph, weights: &'g [S], is_inner: Vec<bool>) -> Self {
-        let components = Components::of(graph, |shift| is_inner[shift as usize]);
+        let components = graph.components(|shift| is_inner[shift as usize]);
         let (inflows, is_waiting) =
             (vec![S::default(); graph.nodes()], vec![false; components.count()]);
         Self {

@@ -4,7 +4,6 @@ use oddsmith_model::{Error, Span, limits};
 
 use super::Setback;
 use super::circuit::Circuit;
-use super::components::Components;
 use super::elimination::Elimination;
 use super::exploring::Explorer;
 use super::graph::Graph;
@@ -65,7 +64,7 @@ impl Solver<'_> {
         let (mut beyond, tolerance) = (1.0, self.depth.tolerance);
         loop {
             let is_whole = explorer.explore(most, self)?;
-            if !Components::of(&explorer.graph, |_| true).closed_nodes(&explorer.graph).is_empty() {
+            if !explorer.graph.closed_nodes().is_empty() {
                 return Err(Setback::Final(Stop::Fault(self.trap(explorer, starts))));
             }
             if is_whole {
@@ -106,7 +105,7 @@ impl Solver<'_> {
         if self.is_nested() || explorer.explore(MOST_DOUBTFUL_STATES, self).is_err() {
             return never_ends(span, None, true);
         }
-        let closed = Components::of(&explorer.graph, |_| true).closed_nodes(&explorer.graph);
+        let closed = explorer.graph.closed_nodes();
         explorer.graph.end_at(&closed);
         let [caught, unknown] = [closed, explorer.frontier()]
             .map(|ends| self.share_ending_at(&ends, &explorer.graph, starts).ok());
@@ -165,7 +164,7 @@ impl Solver<'_> {
 /// The most passes that a trial in any state may yet expect to make.
 fn longest_wait(graph: &Graph, budget: &mut Budget) -> Result<f64, Stop> {
     let (weights, components, mut waits) =
-        (f64::of_edges(graph), Components::of(graph, |_| true), vec![0.0; graph.nodes()]);
+        (f64::of_edges(graph), graph.components(|_| true), vec![0.0; graph.nodes()]);
     budget.spend(4 * weights.len())?;
     for component in (0..components.count() as u32)
         .filter(|it| !graph.edges(components.nodes(*it)[0]).is_empty())

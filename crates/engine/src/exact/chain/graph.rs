@@ -1,9 +1,10 @@
 //! A loop's states and its ways out as nodes, and what one pass may do as edges.
 //!
-//! It is plain data, and says nothing of how it is solved: a decision would be one more kind of node.
+//! It is plain data, and says nothing of how it is solved.
 
 use std::ops::Range;
 
+use crate::components::Components;
 use crate::exact::weights::Weights;
 
 /// Where the trials go that a loop within a pass was not followed to the end of.
@@ -61,5 +62,28 @@ impl Graph {
     /// Makes the trials that get to these nodes stay there.
     pub fn end_at(&mut self, nodes: &[u32]) {
         nodes.iter().for_each(|node| self.edges[*node as usize] = 0..0);
+    }
+
+    /// Of the edges whose moves are `followed`.
+    pub fn components(&self, followed: impl Fn(u32) -> bool) -> Components {
+        let target = |edge: usize| followed(self.moves[edge]).then(|| self.targets[edge]);
+        Components::find(self.nodes(), |node| self.edges(node), target)
+    }
+
+    /// The states that no trial ever gets away from, in order.
+    pub fn closed_nodes(&self) -> Vec<u32> {
+        let components = self.components(|_| true);
+        let is_closed = |component: &u32| {
+            let stays = |edge: usize| components.of_node[self.targets[edge] as usize] == *component;
+            components
+                .nodes(*component)
+                .iter()
+                .all(|node| !self.edges(*node).is_empty() && self.edges(*node).all(stays))
+        };
+        let closed = (0..components.count() as u32).filter(is_closed);
+        let mut nodes: Vec<u32> =
+            closed.flat_map(|component| components.nodes(component)).copied().collect();
+        nodes.sort_unstable();
+        nodes
     }
 }

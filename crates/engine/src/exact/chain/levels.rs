@@ -4,7 +4,6 @@ use oddsmith_model::limits;
 use rustc_hash::FxHashMap;
 
 use super::circuit::Circuit;
-use super::components::Components;
 use super::graph::Graph;
 use super::scalar::Scalar;
 use super::waiting::Waiting;
@@ -130,7 +129,7 @@ impl<'g> Levels<'g> {
 /// The moves of the edges that lie on cycles.
 fn repeated_moves(graph: &Graph) -> Vec<usize> {
     let (of_node, mut is_repeated) =
-        (Components::of(graph, |_| true).of_node, vec![false; graph.shifts.len()]);
+        (graph.components(|_| true).of_node, vec![false; graph.shifts.len()]);
     for node in 0..graph.nodes() {
         for edge in graph
             .edges(node as u32)

@@ -1,7 +1,6 @@
 //! Loops as Markov chains: each state is run once, and the chances of the ways out are solved for.
 
 mod circuit;
-mod components;
 mod elimination;
 mod ending;
 mod exploring;

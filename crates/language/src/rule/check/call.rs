@@ -38,6 +38,8 @@ impl Checker<'_> {
             self.call_rule(name, rule, arguments, span)
         } else if let Some(error) = self.function_out_of_sight(name).or(self.lost(name)) {
             Err(error)
+        } else if name.text() == "choose" {
+            self.choose(arguments, span)
         } else if let Some((_, example)) = BUILT_IN.iter().find(|(known, _)| *known == name.text())
         {
             self.built_in(name, example, &positional(name, arguments)?, span)

@@ -9,7 +9,7 @@ use crate::syntax::tree::{self, ExprKind as Ast};
 use oddsmith_model::{Error, Result, Rounding, Span, Value};
 
 /// Each function's name, with an example of its use.
-pub const BUILT_IN: [(&str, &str); 29] = [
+pub const BUILT_IN: [(&str, &str); 30] = [
     ("floor", "floor(x)"),
     ("ceil", "ceil(x)"),
     ("round", "round(x)"),
@@ -39,6 +39,7 @@ pub const BUILT_IN: [(&str, &str); 29] = [
     ("pick", "pick([3, 2, 1])"),
     ("rows", "rows(table)"),
     ("columns", "columns(table)"),
+    ("choose", "choose([true, false])"),
 ];
 
 impl Checker<'_> {

@@ -39,9 +39,11 @@ impl<'a> Checker<'a> {
                 Item::Require { condition, reason } => {
                     self.requirement(condition, reason.clone(), &mut body)
                 }
-                Item::Param(_) | Item::Table(_) | Item::TableFile { .. } | Item::Use { .. } => {
-                    Ok(())
-                }
+                Item::Aim(_)
+                | Item::Param(_)
+                | Item::Table(_)
+                | Item::TableFile { .. }
+                | Item::Use { .. } => Ok(()),
             };
             self.noted(checked)?;
         }

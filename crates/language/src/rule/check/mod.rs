@@ -5,6 +5,7 @@
 
 mod call;
 mod cards;
+mod choices;
 mod constant;
 mod counting;
 mod dice;
@@ -79,6 +80,7 @@ struct Checker<'a> {
     /// How many sources of chance have been met.
     rolls: usize,
     deals: usize,
+    choices: usize,
     /// The highest stage that the current call has taken from outside itself.
     influence: Stage,
     inlined_parts: usize,
@@ -110,6 +112,7 @@ pub fn rule(parsed: ParsedFile) -> Result<Rule> {
         )
         .help("add a line such as `output total = 2d6`"));
     }
+    let aim = checker.aim(&body, &outputs)?;
     let Checker { mut params, requirements, constants, labels, slots, remarks, .. } = checker;
     for param in &mut params {
         // A list of labels without a domain takes any label that the rule mentions.
@@ -127,6 +130,7 @@ pub fn rule(parsed: ParsedFile) -> Result<Rule> {
         cell_params: CellParams::default(),
         outputs,
         requirements,
+        aim,
         constants,
         body,
         slots,
@@ -158,6 +162,7 @@ impl<'a> Checker<'a> {
             reads: Vec::new(),
             rolls: 0,
             deals: 0,
+            choices: 0,
             influence: Stage::Fixed,
             inlined_parts: 0,
             depth: 0,

@@ -113,6 +113,14 @@ impl<'a> Checker<'a> {
                     Error::at(name, format!("`{}` is set twice", name.text())).help("remove one")
                 );
             }
+            let mut manners = rule.aim.iter().flat_map(|aim| &aim.manners);
+            if manners.any(|(chooser, _)| chooser.key() == name.text()) {
+                return Err(Error::at(
+                    name,
+                    format!("`{}` cannot be set for one call", name.text()),
+                )
+                .help("remove it here, and set it for the whole run"));
+            }
             let value = self.expression(&argument.value)?;
             match (&value.ty, rule.param_index(name.text())) {
                 (Type::Trial(trial), _) => {

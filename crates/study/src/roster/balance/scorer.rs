@@ -78,12 +78,15 @@ impl<'a> Market<'a> {
     }
 
     /// How a seat plays, and whether it read no free price but its own two.
-    fn play(&self, seat: usize, prices: &[i64]) -> (Play, bool) {
+    fn play(&self, seat: usize, prices: &[i64], run: Run<'_>) -> (Play, bool) {
         let sweep = &self.sides.sweep;
         let Ok(values) = self.values(seat, prices) else { return (None, false) };
         let (mut read, mut play) = (trace::cells_required(&sweep.rule, &values), None);
         if matches!(sweep.objection(&values), Ok(None)) {
-            match plan_records(&sweep.rule, &[], &sweep.measures, &values, Pools::Rolled) {
+            let rule = run.played(&sweep.rule, &values);
+            match rule
+                .and_then(|it| plan_records(&it, &[], &sweep.measures, &values, Pools::Rolled))
+            {
                 Ok(plan) => {
                     let formula = sweep.measures[0].formula.substituted(&values, 0);
                     let formula = FxBuildHasher.hash_one(format!("{formula:?}"));
@@ -141,7 +144,8 @@ impl<'a> Scorer<'a> {
                 open.sort_by_key(|(seat, prices)| (*seat, market.own_prices(*seat, prices)));
                 open.dedup_by_key(|(seat, prices)| (*seat, market.own_prices(*seat, prices)));
             }
-            let found = self.run.map(open.len(), |at| Ok(market.play(open[at].0, open[at].1)))?;
+            let found =
+                self.run.map(open.len(), |at| Ok(market.play(open[at].0, open[at].1, self.run)))?;
             for ((seat, prices), (play, is_own)) in open.into_iter().zip(found) {
                 self.is_pairwise &= is_own || play.is_none();
                 match is_own {

@@ -1,6 +1,6 @@
 //! A graph's strongly connected components, by Tarjan's algorithm without recursion.
 
-use super::graph::Graph;
+use std::ops::Range;
 
 const UNSEEN: u32 = u32::MAX;
 
@@ -13,25 +13,28 @@ pub struct Components {
 }
 
 impl Components {
-    /// Of the edges whose moves are `followed`.
-    pub fn of(graph: &Graph, followed: impl Fn(u32) -> bool) -> Self {
-        let mut all =
-            Self { of_node: vec![UNSEEN; graph.nodes()], nodes: Vec::new(), starts: vec![0] };
+    /// `edges` numbers those of a node, and `target` says where one leads, if it is followed.
+    pub fn find(
+        count: usize,
+        edges: impl Fn(u32) -> Range<usize>,
+        target: impl Fn(usize) -> Option<u32>,
+    ) -> Self {
+        let mut all = Self { of_node: vec![UNSEEN; count], nodes: Vec::new(), starts: vec![0] };
         // A node's number is its place on the stack, and its link the lowest that it is known to reach.
-        let (mut links, mut stack, mut path) =
-            (vec![UNSEEN; graph.nodes()], Vec::new(), Vec::new());
-        for root in 0..graph.nodes() as u32 {
+        let (mut links, mut stack, mut path) = (vec![UNSEEN; count], Vec::new(), Vec::new());
+        for root in 0..count as u32 {
             let mut next = Some(root).filter(|_| links[root as usize] == UNSEEN);
             loop {
                 if let Some(node) = next.take() {
                     links[node as usize] = stack.len() as u32;
-                    path.push((node as usize, stack.len(), graph.edges(node)));
+                    path.push((node as usize, stack.len(), edges(node)));
                     stack.push(node);
                 }
                 let Some((node, place, edges)) = path.last_mut() else { break };
                 while next.is_none() && edges.start < edges.end {
-                    let target = graph.targets[edges.start] as usize;
-                    if followed(graph.moves[edges.start]) && all.of_node[target] == UNSEEN {
+                    if let Some(target) = target(edges.start).map(|target| target as usize)
+                        && all.of_node[target] == UNSEEN
+                    {
                         next = Some(target as u32).filter(|_| links[target] == UNSEEN);
                         links[*node] = links[*node].min(links[target]);
                     }
@@ -72,20 +75,5 @@ impl Components {
     pub fn position(&self, node: u32, component: u32) -> Option<usize> {
         (self.of_node[node as usize] == component)
             .then(|| self.nodes(component).partition_point(|own| *own > node))
-    }
-
-    /// The states that no trial ever gets away from, in order.
-    pub fn closed_nodes(&self, graph: &Graph) -> Vec<u32> {
-        let is_closed = |component: &u32| {
-            let stays = |edge: usize| self.of_node[graph.targets[edge] as usize] == *component;
-            self.nodes(*component)
-                .iter()
-                .all(|node| !graph.edges(*node).is_empty() && graph.edges(*node).all(stays))
-        };
-        let closed = (0..self.count() as u32).filter(is_closed);
-        let mut nodes: Vec<u32> =
-            closed.flat_map(|component| self.nodes(component)).copied().collect();
-        nodes.sort_unstable();
-        nodes
     }
 }

@@ -1,0 +1,217 @@
+//! A policy as people read it: for each choice, the variables that matter and the best option.
+
+use std::collections::BTreeSet;
+
+use oddsmith_language::trace::essence;
+use oddsmith_model::studies::{ChoicePolicy, CodedColumn, Policy};
+use oddsmith_model::{Cancellation, Chooser, Result, Value};
+use rustc_hash::FxHashMap;
+
+use super::{distinct, nodes_by_site, sorted_rows, telling_columns};
+use crate::flow::{Flow, Label, Site};
+use crate::game::Game;
+use crate::solve::{self, Goal, ROOT, Trouble, Worth};
+
+/// A situation is left out if the states that were never explored could move its figures so much.
+const MOST_DOUBT: f64 = 1e-9;
+/// Longer lists are written as counts.
+const SHORT_LIST: usize = 8;
+
+pub fn listed(flow: &Flow, game: &Game, stop: &Cancellation) -> Result<Policy> {
+    let visits = match solve::visits(&game.graph, &game.solution, stop) {
+        Ok(visits) => Some(visits),
+        Err(Trouble::Fault(cancelled)) => return Err(cancelled),
+        Err(_) => None,
+    };
+    let nodes = nodes_by_site(flow, game, |node| game.doubt(node) <= MOST_DOUBT);
+    let sites = flow.sites.iter().zip(site_names(&flow.sites)).zip(nodes);
+    let choices = sites
+        .filter(|(_, nodes)| !nodes.is_empty())
+        .map(|((site, name), nodes)| choice(flow, game, (site, name), &nodes, visits.as_deref()));
+    Ok(Policy {
+        value: flow.sign() * game.solution.values[ROOT as usize] + 0.0,
+        error: game.solution.errors[ROOT as usize] + game.doubt(ROOT),
+        is_cut_off: game.is_cut_off(),
+        choices: choices.collect(),
+    })
+}
+
+/// The shortest that tell the sites apart.
+fn site_names(sites: &[Site]) -> Vec<String> {
+    let base =
+        |site: &Site| site.name.clone().unwrap_or_else(|| format!("line {}", site.span.line()));
+    let mut names: Vec<String> = sites.iter().map(base).collect();
+    let details: [&dyn Fn(usize, &Site) -> String; 4] = [
+        &|_, site| if site.by == Chooser::Opponent { " (opponent)".into() } else { String::new() },
+        &|_, site| site.calls.iter().rev().map(|call| format!(" in {}", call.one_line())).collect(),
+        &|_, site| {
+            site.name.as_ref().map_or(String::new(), |_| format!(", line {}", site.span.line()))
+        },
+        &|index, _| format!(" #{}", index + 1),
+    ];
+    for detail in details {
+        let mut counts: FxHashMap<String, usize> = FxHashMap::default();
+        names.iter().for_each(|name| *counts.entry(name.clone()).or_default() += 1);
+        for (index, name) in names.iter_mut().enumerate().filter(|(_, name)| counts[*name] > 1) {
+            *name += &detail(index, &sites[index]);
+        }
+    }
+    names
+}
+
+fn choice(
+    flow: &Flow,
+    game: &Game,
+    (site, name): (&Site, String),
+    nodes: &[u32],
+    visits: Option<&[f64]>,
+) -> ChoicePolicy {
+    let (best, margins): (Vec<Value>, Vec<_>) =
+        nodes.iter().map(|node| decision(game, *node)).unzip();
+    let mut known = FxHashMap::default();
+    let code = |value: Value| {
+        let next = known.len() as u32;
+        *known.entry(value).or_insert(next)
+    };
+    let rows: Vec<u32> = best.into_iter().map(code).collect();
+    let mut values = vec![None; known.len()];
+    known.into_iter().for_each(|(value, code)| values[code as usize] = Some(value));
+    let best = coded("best".into(), &values, &rows);
+    let agree = |a: usize, b: usize| {
+        let same_margin = match (margins[a], margins[b]) {
+            (Some(a), Some(b)) => (a.value - b.value).abs() <= a.error + b.error,
+            (a, b) => a.is_none() && b.is_none(),
+        };
+        best.rows[a] == best.rows[b] && same_margin
+    };
+    let mut variables = variables(flow, game, site, nodes);
+    let columns: Vec<&[u32]> = variables.iter().map(|(column, _)| &column.rows[..]).collect();
+    let mut is_telling = telling_columns(&columns, agree).into_iter();
+    variables.retain(|_| is_telling.next() == Some(true));
+    let variables = with_distinct_names(variables);
+
+    let columns: Vec<&[u32]> = variables.iter().map(|column| &column.rows[..]).collect();
+    let order = sorted_rows(&columns, nodes.len());
+    let groups: Vec<&[usize]> =
+        order.chunk_by(|a, b| columns.iter().all(|it| it[*a] == it[*b])).collect();
+    let merged = |column: &CodedColumn| CodedColumn {
+        rows: groups.iter().map(|group| column.rows[group[0]]).collect(),
+        name: column.name.clone(),
+        values: column.values.clone(),
+    };
+    let visited = |group: &&[usize]| {
+        visits.map(|all| group.iter().map(|row| all[nodes[*row] as usize]).sum())
+    };
+    ChoicePolicy {
+        name,
+        place: format!("{:?}", site.span),
+        by: site.by,
+        variables: variables.iter().map(merged).collect(),
+        best: merged(&best),
+        margins: groups.iter().map(|group| margins[group[0]].map(|margin| margin.value)).collect(),
+        visits: groups.iter().map(visited).collect(),
+    }
+}
+
+/// The best option, and its lead over the best that is different.
+fn decision(game: &Game, node: u32) -> (Value, Option<Worth>) {
+    let options = game.states.value(game.options[node as usize]).unwrap_or(Value::whole(0));
+    let (edges, pick) = (game.graph.edges(node), game.solution.picks[node as usize] as usize);
+    let (best, view) =
+        (&options.items()[pick - edges.start], game.solution.view(&game.graph, Goal::Aim));
+    let others = edges
+        .zip(options.items())
+        .filter(|(_, option)| *option != best && essence(option) != essence(best));
+    let least = others
+        .map(|(edge, _)| view.lead(node, pick, edge))
+        .min_by(|a, b| a.value.total_cmp(&b.value));
+    (
+        best.clone(),
+        least.map(|lead| Worth {
+            value: if lead.value <= lead.error { 0.0 } else { lead.value },
+            ..lead
+        }),
+    )
+}
+
+/// A column for each slot, or each field of a record. The rule's own names come first.
+fn variables<'f>(
+    flow: &'f Flow,
+    game: &Game,
+    site: &Site,
+    nodes: &[u32],
+) -> Vec<(CodedColumn, &'f Label)> {
+    let mut columns = Vec::new();
+    for (position, slot) in flow.steps[site.step].needed.iter().enumerate() {
+        let (codes, rows) = distinct(nodes.iter().map(|node| game.states.codes(*node)[position]));
+        let label = &flow.labels[slot];
+        let mut pending = vec![(
+            label.text.clone(),
+            codes.iter().map(|it| game.states.value(*it)).collect::<Vec<_>>(),
+        )];
+        while let Some((name, values)) = pending.pop() {
+            let fields: BTreeSet<_> =
+                values.iter().flatten().flat_map(Value::fields).map(|(it, _)| it.clone()).collect();
+            let is_card =
+                values.iter().flatten().any(|it| matches!(it.fields(), [(_, Value::Label(_)), ..]));
+            if fields.is_empty() || (is_card && !label.is_name) {
+                columns.push((coded(name, &values, &rows), label));
+                continue;
+            }
+            for field in fields.into_iter().rev() {
+                let own = |value: &Option<Value>| {
+                    value.as_ref().map(|it| it.field(&field).cloned().unwrap_or(Value::whole(0)))
+                };
+                pending.push((format!("{name}.{field}"), values.iter().map(own).collect()));
+            }
+        }
+    }
+    columns.sort_by_key(|(_, label)| !label.is_name);
+    columns
+}
+
+fn with_distinct_names(variables: Vec<(CodedColumn, &Label)>) -> Vec<CodedColumn> {
+    let mut named: Vec<CodedColumn> = Vec::new();
+    for (mut column, label) in variables {
+        while named.iter().any(|earlier| earlier.name == column.name) {
+            column.name += &format!(" (line {})", label.line);
+        }
+        named.push(column);
+    }
+    named
+}
+
+/// `rows` are places among the `values`, which need be neither in order nor different.
+fn coded(name: String, values: &[Option<Value>], rows: &[u32]) -> CodedColumn {
+    let sorted: Vec<_> = values.iter().collect::<BTreeSet<_>>().into_iter().collect();
+    let places: Vec<u32> =
+        values.iter().map(|it| sorted.partition_point(|low| *low < it) as u32).collect();
+    let shown = |value: &Option<Value>| match value {
+        Some(plain @ (Value::Number(_) | Value::Truth(_) | Value::Label(_))) => plain.clone(),
+        other => Value::Label(other.as_ref().map_or("not recorded".into(), spelt).into()),
+    };
+    let rows = rows.iter().map(|row| places[*row as usize]).collect();
+    CodedColumn { name, values: sorted.into_iter().map(shown).collect(), rows }
+}
+
+/// In full, so that no two values look alike.
+fn spelt(value: &Value) -> String {
+    let joined = |parts: &mut dyn Iterator<Item = String>| parts.collect::<Vec<_>>().join(", ");
+    match value {
+        Value::List(items) => {
+            let runs = items.chunk_by(|a, b| a == b && items.len() > SHORT_LIST);
+            let run = |run: &[Value]| match run.len() {
+                1 => spelt(&run[0]),
+                count => format!("{count} × {}", spelt(&run[0])),
+            };
+            format!("[{}]", joined(&mut runs.map(run)))
+        }
+        Value::Record(fields) => {
+            format!(
+                "{{{}}}",
+                joined(&mut fields.iter().map(|(name, it)| format!("{name}: {}", spelt(it))))
+            )
+        }
+        _ => value.to_string(),
+    }
+}

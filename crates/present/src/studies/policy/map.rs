@@ -1,0 +1,226 @@
+//! A choice's policy as a picture: the best option by two variables, or the threshold by two others.
+
+use std::collections::{BTreeSet, HashMap};
+
+use oddsmith_chart::{
+    Address, Axis, AxisValues, BestOption, Cells, Chart, ChoiceMap, Colouring, Heatmap, Outcomes,
+    Panel, Plot, Quantity,
+};
+use oddsmith_model::studies::{ChoicePolicy, CodedColumn};
+use oddsmith_model::{Unit, Value, words};
+
+use super::shape::Shape;
+use super::{margin, subject, visits};
+use crate::captions;
+use crate::document::Block;
+use crate::studies::context::Context;
+
+const MOST_NUMBERS: usize = 110;
+const MOST_LABELS: usize = 30;
+const MOST_OPTIONS: usize = 24;
+const MOST_PANELS: usize = 6;
+
+/// The values of a variable that are drawn, by their places among all of its own.
+struct Side<'a> {
+    variable: &'a CodedColumn,
+    places: Vec<u32>,
+}
+
+impl<'a> Side<'a> {
+    /// Of too many numbers, it takes those about the ones that are visited.
+    fn of(variable: &'a CodedColumn, choice: &ChoicePolicy, rows: &[usize]) -> Option<Self> {
+        let mut places: Vec<u32> =
+            rows.iter().map(|it| variable.rows[*it]).collect::<BTreeSet<_>>().into_iter().collect();
+        if !variable.is_numeric() {
+            return (places.len() <= MOST_LABELS).then_some(Self { variable, places });
+        }
+        if places.len() > MOST_NUMBERS {
+            let visited = rows.iter().filter(|row| choice.visits[**row] != Some(0.0));
+            let visited = visited.map(|row| places.partition_point(|it| *it < variable.rows[*row]));
+            let (low, high) = (visited.clone().min().unwrap_or(0), visited.max().unwrap_or(0));
+            let spare = (high - low) / 3 + 5;
+            places = places
+                .into_iter()
+                .take(high + spare)
+                .skip(low.saturating_sub(spare))
+                .take(MOST_NUMBERS)
+                .collect();
+        }
+        Some(Self { variable, places })
+    }
+
+    fn position(side: Option<&Self>, row: usize) -> Option<usize> {
+        side.map_or(Some(0), |side| side.places.binary_search(&side.variable.rows[row]).ok())
+    }
+
+    fn count(side: Option<&Self>) -> usize {
+        side.map_or(1, |side| side.places.len())
+    }
+
+    fn values(&self) -> Vec<Value> {
+        self.places.iter().map(|place| self.variable.values[*place as usize].clone()).collect()
+    }
+
+    fn axis(side: Option<&Self>) -> Axis {
+        let nothing =
+            || Axis { name: String::new(), values: AxisValues::Categories(vec![String::new()]) };
+        side.map_or_else(nothing, |it| {
+            captions::axis_of(it.variable.name.clone(), &it.values(), Unit::Number)
+        })
+    }
+}
+
+/// Rows of the policy, placed by up to three variables: across, down, and panel by panel.
+struct Layout<'a> {
+    sides: Vec<Side<'a>>,
+    /// What the other variables are held at, and which values are left out.
+    remarks: Vec<String>,
+    rows: HashMap<[usize; 3], usize>,
+}
+
+impl<'a> Layout<'a> {
+    fn of(choice: &'a ChoicePolicy, variables: &[usize], mut rows: Vec<usize>) -> Option<Self> {
+        let visited = |row: &usize| choice.visits[*row].unwrap_or(0.0);
+        let usual = rows.iter().copied().rev().max_by(|a, b| visited(a).total_cmp(&visited(b)))?;
+        let (mut drawn, mut remarks) = (Vec::new(), Vec::new());
+        for variable in variables.iter().map(|index| &choice.variables[*index]) {
+            let fits = match drawn.len() {
+                0 | 1 => variable.is_numeric() || variable.values.len() <= MOST_LABELS,
+                2 => variable.values.len() <= MOST_PANELS,
+                _ => false,
+            };
+            if fits {
+                drawn.push(variable);
+            } else if drawn.is_empty() {
+                return None;
+            } else {
+                rows.retain(|row| variable.rows[*row] == variable.rows[usual]);
+                remarks.push(setting(variable, usual));
+            }
+        }
+        let sides: Vec<Side<'_>> =
+            drawn.into_iter().map(|it| Side::of(it, choice, &rows)).collect::<Option<_>>()?;
+        let address = |row: usize| {
+            let [x, y, panel] = [0, 1, 2].map(|side| Side::position(sides.get(side), row));
+            Some(([x?, y?, panel?], row))
+        };
+        let placed: HashMap<_, _> = rows.iter().copied().filter_map(address).collect();
+        remarks.extend((placed.len() < rows.len()).then(|| "only some of the values".to_owned()));
+        Some(Self { sides, remarks, rows: placed })
+    }
+
+    fn panels<T>(&self, cell: impl Fn(usize) -> Option<T>) -> Vec<Panel<Cells<Option<T>>>> {
+        let [across, down, panels] = [0, 1, 2].map(|side| Side::count(self.sides.get(side)));
+        let panel = |panel: usize| {
+            let line = |y| (0..across).map(|x| cell(*self.rows.get(&[x, y, panel])?)).collect();
+            let title = |side: &Side<'_>| {
+                format!("{} = {}", side.variable.name, captions::spoken(&side.values()[panel]))
+            };
+            Panel {
+                title: self.sides.get(2).map(title).unwrap_or_default(),
+                data: (0..down).map(line).collect(),
+            }
+        };
+        (0..panels).map(panel).collect()
+    }
+
+    fn axes(&self) -> [Axis; 2] {
+        [0, 1].map(|side| Side::axis(self.sides.get(side)))
+    }
+}
+
+fn setting(variable: &CodedColumn, row: usize) -> String {
+    format!("{} = {}", variable.name, captions::spoken(variable.value(row)))
+}
+
+/// `cell` gives the parameters' values in words.
+pub fn chart(
+    choice: &ChoicePolicy,
+    shape: Option<&Shape>,
+    (context, cell): (&Context, String),
+    unit: Unit,
+) -> Option<Block<'static>> {
+    let mut order: Vec<usize> = (0..choice.variables.len()).collect();
+    let size = |index: &usize| choice.variables[*index].values.len();
+    order.sort_by_key(|index| {
+        (Some(*index) != shape.map(|it| it.axis), std::cmp::Reverse(size(index)))
+    });
+    let opening = shape.and_then(|shape| Some((shape, shape.opening(choice)?)));
+    let (layout, plot, remark) =
+        match opening.filter(|_| order.get(2).is_some_and(|it| size(it) > MOST_PANELS)) {
+            Some((shape, opening)) => thresholds(choice, shape, opening, &order[1..])?,
+            None => options(choice, &order)?,
+        };
+    let subtitle =
+        [captions::without_backticks(&subject(choice)), cell].into_iter().chain(layout.remarks);
+    let mut block = context.chart(captions::joined(subtitle), plot, Some(remark));
+    let hint = |row: usize| {
+        let settings = choice.variables.iter().chain([&choice.best]).map(|it| setting(it, row));
+        let figures =
+            format!("margin {}, visits {}", margin(choice, row, unit), visits(choice, row));
+        settings.chain([figures]).map(|line| words::printable(&line)).collect::<Vec<_>>().join("\n")
+    };
+    let hints: HashMap<_, _> =
+        layout.rows.into_iter().map(|(address, row)| (address, hint(row))).collect();
+    if let Block::Chart(figure) = &mut block {
+        figure.hint = Box::new(move |_: &Chart, Address { panel, row, column, .. }| {
+            hints.get(&[column, row, panel]).cloned()
+        });
+    }
+    Some(block)
+}
+
+fn options<'a>(choice: &'a ChoicePolicy, order: &[usize]) -> Option<(Layout<'a>, Plot, String)> {
+    (!order.is_empty() && (2..=MOST_OPTIONS).contains(&choice.best.values.len())).then_some(())?;
+    let layout = Layout::of(choice, order, (0..choice.situations()).collect())?;
+    let best = |row: usize| {
+        Some(BestOption {
+            option: choice.best.rows[row] as usize,
+            is_reached: choice.visits[row] != Some(0.0),
+        })
+    };
+    let options = Outcomes {
+        name: "The best option".into(),
+        labels: captions::all_spoken(&choice.best.values),
+    };
+    let ([x, y], panels) = (layout.axes(), layout.panels(best));
+    let remark = "Faded cells arise only after a worse choice, and blank ones never".into();
+    Some((layout, Plot::ChoiceMap(ChoiceMap { x, y, options, panels }), remark))
+}
+
+fn thresholds<'a>(
+    choice: &'a ChoicePolicy,
+    shape: &Shape,
+    opening: u32,
+    order: &[usize],
+) -> Option<(Layout<'a>, Plot, String)> {
+    let axis = &choice.variables[shape.axis];
+    let rows =
+        shape.lines.iter().map(|line| line.threshold(choice, opening).unwrap_or(line.runs[0].1));
+    let layout = Layout::of(choice, order, rows.collect())?;
+    let threshold = |row: usize| {
+        (choice.best.rows[row] != opening)
+            .then(|| axis.value(row).as_number())?
+            .map(|it| it.to_f64())
+    };
+    let [before, after] =
+        [opening, 1 - opening].map(|it| captions::spoken(&choice.best.values[it as usize]));
+    let measure = Quantity {
+        name: format!("The lowest {} at which the best option is {after}", axis.name),
+        unit: Unit::Number,
+    };
+    let ([x, y], panels) = (layout.axes(), layout.panels(threshold));
+    let plot = Plot::Heatmap(Heatmap {
+        x,
+        y,
+        measure,
+        colouring: Colouring::Rising,
+        margins: [false; 2],
+        panels,
+    });
+    Some((
+        layout,
+        plot,
+        format!("In cells without a colour it is always {before}, or they never arise"),
+    ))
+}
