@@ -4,6 +4,7 @@ use oddsmith_language::rule::code::{
     Build, Comparison, Decision, Expr, ExprKind, ListFunction, Operator, Place, Slot, Statement,
     StatementKind,
 };
+use oddsmith_language::syntax::is_name;
 use oddsmith_model::{Span, Value};
 
 /// The number of slots so far.
@@ -156,6 +157,12 @@ pub fn as_loop(expr: &mut Expr, slots: &mut NewSlots) -> Option<[Slot; 2]> {
     let Build::Each { slot, source, items, .. } = &mut **build else { return None };
     let (span, mut body) = (&expr.span, Vec::new());
     let called = |name: &str| Span::snippet(&span.source.name, name);
+    let mut item_name = called("item");
+    items.visit(&mut |part| {
+        if matches!(part.kind, ExprKind::Read(read) if read == *slot) && is_name(part.span.text()) {
+            item_name = part.span.clone();
+        }
+    });
     let rest_name = called(&format!("rest of {}", source.span.one_line()));
     let rest = slots.keep(take(source), &mut body);
     let made = slots.keep(ExprKind::List(Vec::new()).at(span), &mut body);
@@ -165,8 +172,7 @@ pub fn as_loop(expr: &mut Expr, slots: &mut NewSlots) -> Option<[Slot; 2]> {
     let joined = ExprKind::Build(Build::Join(read(made, span), take(items)).into(), *list).at(span);
     let first = item(read(rest, span), 1);
     let pass = vec![
-        StatementKind::Declare { slot: *slot, name: None, value: first, when: None }
-            .at(&called("item")),
+        StatementKind::Declare { slot: *slot, name: None, value: first, when: None }.at(&item_name),
         StatementKind::Assign { place: Place::hidden(rest), value: tail }.at(span),
         StatementKind::Assign { place: Place::hidden(made), value: joined }.at(span),
     ];

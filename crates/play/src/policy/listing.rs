@@ -86,8 +86,20 @@ fn choice(
     };
     let mut variables = variables(flow, game, site, nodes);
     let columns: Vec<&[u32]> = variables.iter().map(|(column, _)| &column.rows[..]).collect();
-    let mut is_telling = telling_columns(&columns, agree).into_iter();
-    variables.retain(|_| is_telling.next() == Some(true));
+    let mut is_kept = telling_columns(&columns, agree);
+    // A hand's total follows from the cards that are left, but is what a player would go by.
+    for index in (0..columns.len()).filter(|index| variables[*index].1.is_name) {
+        let kept: Vec<&[u32]> =
+            columns.iter().zip(&is_kept).filter(|it| *it.1).map(|it| *it.0).collect();
+        let is_twin = |other: &&[u32]| {
+            follows_from(columns[index], &[other]) && follows_from(other, &[columns[index]])
+        };
+        let varies = variables[index].0.values.len() > 1;
+        is_kept[index] = is_kept[index]
+            || (varies && !kept.iter().any(is_twin) && follows_from(columns[index], &kept));
+    }
+    let mut is_kept = is_kept.into_iter();
+    variables.retain(|_| is_kept.next() == Some(true));
     let variables = with_distinct_names(variables);
 
     let columns: Vec<&[u32]> = variables.iter().map(|column| &column.rows[..]).collect();
@@ -113,6 +125,12 @@ fn choice(
     }
 }
 
+fn follows_from(column: &[u32], others: &[&[u32]]) -> bool {
+    let (mut seen, key) =
+        (FxHashMap::default(), |row: usize| others.iter().map(|it| it[row]).collect::<Vec<_>>());
+    column.iter().enumerate().all(|(row, value)| *seen.entry(key(row)).or_insert(value) == value)
+}
+
 /// The best option, and its lead over the best that is different.
 fn decision(game: &Game, node: u32) -> (Value, Option<Worth>) {
     let options = game.states.value(game.options[node as usize]).unwrap_or(Value::whole(0));
@@ -134,7 +152,7 @@ fn decision(game: &Game, node: u32) -> (Value, Option<Worth>) {
     )
 }
 
-/// A column for each slot, or each field of a record. The rule's own names come first.
+/// A column for each slot, or each field of a record. The rule's own names come first, and lists last.
 fn variables<'f>(
     flow: &'f Flow,
     game: &Game,
@@ -166,7 +184,9 @@ fn variables<'f>(
             }
         }
     }
-    columns.sort_by_key(|(_, label)| !label.is_name);
+    let is_list =
+        |column: &CodedColumn| column.values.iter().any(|it| it.to_string().starts_with('['));
+    columns.sort_by_cached_key(|(column, label)| (!label.is_name, is_list(column)));
     columns
 }
 

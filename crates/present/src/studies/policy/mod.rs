@@ -149,7 +149,7 @@ fn all_cells(found: &PolicyAnswer, voice: Voice) -> Listing {
         let simulated = cell.followed.with_exact(None);
         let checked = wording::with_margin(&found.design.measures[0], &simulated);
         let policy = match &cell.policy.choices[..] {
-            [only] => words::brief(only, Shape::of(only).as_ref(), voice).unwrap_or_default(),
+            [only] => words::brief(only, voice).unwrap_or_default(),
             _ => String::new(),
         };
         table.add(grid.named.iter().map(said).chain([solved_value(found, cell), checked, policy]));

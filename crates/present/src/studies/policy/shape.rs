@@ -1,5 +1,6 @@
 //! Whether a choice goes by a threshold: along which number its best option seldom changes.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use oddsmith_model::studies::ChoicePolicy;
@@ -27,8 +28,13 @@ impl Shape {
         let fitting = shapes.filter(|it| {
             it.changes() > 0 && it.changes() as f64 <= MOST_MEAN_CHANGES * it.lines.len() as f64
         });
-        // The fewest runs make the shortest account.
-        fitting.min_by_key(|shape| shape.changes() + shape.lines.len())
+        // The number to watch is the one along which a trial is most likely to meet a change.
+        fitting.max_by_key(|shape| {
+            let visits = |line: &Line| line.visits + 1e-9;
+            let changing: f64 = shape.lines.iter().filter(|it| it.runs.len() > 1).map(visits).sum();
+            let share = changing / shape.lines.iter().map(visits).sum::<f64>();
+            ((share * 10.0).round() as u32, Reverse(shape.changes() + shape.lines.len()))
+        })
     }
 
     fn changes(&self) -> usize {

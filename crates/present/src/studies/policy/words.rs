@@ -1,40 +1,75 @@
 //! A choice's policy in a sentence, where it is simple enough for one.
 
+use std::collections::BTreeMap;
+
 use oddsmith_model::Value;
 use oddsmith_model::studies::{ChoicePolicy, CodedColumn};
 use oddsmith_model::words::thousands;
 
 use super::option;
 use super::shape::{Line, Shape};
+use crate::studies::wording::roughly;
 use crate::voice::{Voice, some_names};
 
 const MOST_RUNS: usize = 4;
 const MOST_LINES: usize = 6;
+/// A rule of thumb is given if it is right in this share of the visits.
+const USEFUL_SHARE: f64 = 0.9;
 
 pub fn summary(choice: &ChoicePolicy, shape: Option<&Shape>, voice: Voice) -> Option<String> {
-    brief(choice, shape, voice)
+    brief(choice, voice)
         .or_else(|| line_by_line(choice, shape?, voice))
         .or_else(|| by_threshold(choice, shape?, voice))
+        .or_else(|| rule_of_thumb(choice, voice))
 }
 
 /// If it goes by one number at most.
-pub fn brief(choice: &ChoicePolicy, shape: Option<&Shape>, voice: Voice) -> Option<String> {
+pub fn brief(choice: &ChoicePolicy, voice: Voice) -> Option<String> {
     if let [only] = &choice.best.values[..] {
         return Some(format!("always {}", option(only, voice)));
     }
-    let (axis, mut runs) = (&choice.variables[shape?.axis], Vec::<(u32, u32, u32)>::new());
-    let mut pairs: Vec<(u32, u32)> =
-        axis.rows.iter().copied().zip(choice.best.rows.iter().copied()).collect();
-    pairs.sort_unstable();
-    pairs.dedup();
-    pairs.is_sorted_by(|a, b| a.0 < b.0).then_some(())?;
-    for (place, best) in pairs {
+    let mut numbers = choice.variables.iter().filter(|variable| variable.is_numeric());
+    numbers
+        .find_map(|axis| by_one_number(choice, axis, |_| 1.0, voice).filter(|it| it.1 == 1.0))
+        .map(|it| it.0)
+}
+
+fn rule_of_thumb(choice: &ChoicePolicy, voice: Voice) -> Option<String> {
+    let numbers = choice.variables.iter().filter(|variable| variable.is_numeric());
+    let rules = numbers.filter_map(|axis| {
+        by_one_number(choice, axis, |row| choice.visits[row].unwrap_or(0.0), voice)
+    });
+    let (rule, share) =
+        rules.max_by(|a, b| a.1.total_cmp(&b.1)).filter(|it| it.1 >= USEFUL_SHARE)?;
+    Some(match share {
+        1.0 => format!("in the situations that best play leads to, {rule}"),
+        _ => format!("as a rule, {rule}. That is the best option {} of the time", roughly(share)),
+    })
+}
+
+/// The option with the most weight at each value, and the share of all the weight that those have.
+fn by_one_number(
+    choice: &ChoicePolicy,
+    axis: &CodedColumn,
+    weight: impl Fn(usize) -> f64,
+    voice: Voice,
+) -> Option<(String, f64)> {
+    let mut weights: BTreeMap<(u32, u32), f64> = BTreeMap::new();
+    for row in (0..choice.situations()).filter(|row| weight(*row) > 0.0) {
+        *weights.entry((axis.rows[row], choice.best.rows[row])).or_default() += weight(row);
+    }
+    let (weights, mut runs, mut right) =
+        (Vec::from_iter(weights), Vec::<(u32, u32, u32)>::new(), 0.0);
+    for options in weights.chunk_by(|a, b| a.0.0 == b.0.0) {
+        let &((place, best), weight) = options.iter().max_by(|a, b| a.1.total_cmp(&b.1))?;
+        right += weight;
         match runs.last_mut().filter(|run| run.2 == best) {
             Some(run) => run.1 = place,
             None => runs.push((place, place, best)),
         }
     }
-    phrase(choice, axis, &runs, voice)
+    let share = right / weights.iter().map(|(_, weight)| weight).sum::<f64>();
+    Some((phrase(choice, axis, &runs, voice).filter(|_| runs.len() > 1)?, share))
 }
 
 /// Each run is its first and last place along the axis, and its option.
@@ -91,31 +126,33 @@ fn by_threshold(choice: &ChoicePolicy, shape: &Shape, voice: Voice) -> Option<St
     let (axis, opening) = (&choice.variables[shape.axis], shape.opening(choice)?);
     let threshold = |line: &Line| line.threshold(choice, opening).map(|row| axis.value(row));
     let all: Vec<&Value> = shape.lines.iter().filter_map(threshold).collect();
+    (4 * all.len() >= shape.lines.len()).then_some(())?;
     let (low, high) = (all.iter().min()?, all.iter().max()?);
     let [before, after] =
         [opening, 1 - opening].map(|it| option(&choice.best.values[it as usize], voice));
     let names: Vec<String> =
         others(choice, shape.axis).map(|it| format!("`{}`", it.name)).collect();
-    let mut text = format!(
-        "{before} until `{}` reaches a threshold, and then {after}. The threshold depends on {}, and runs from {low} to {high}",
-        axis.name,
-        some_names(&names, usize::MAX)
-    );
-    let usual = shape
-        .lines
-        .iter()
-        .filter(|line| threshold(line).is_some())
-        .max_by(|a, b| a.visits.total_cmp(&b.visits))?;
-    text +=
-        &format!(". With {} it is {}", place(choice, shape.axis, usual, voice), threshold(usual)?);
+    let mut text = format!("{before} until `{}` reaches ", axis.name);
+    if low == high {
+        text += &format!("{low}, and then {after}");
+    } else {
+        let changing = shape.lines.iter().filter(|line| threshold(line).is_some());
+        let usual = changing.rev().max_by(|a, b| a.visits.total_cmp(&b.visits))?;
+        let (names, place) =
+            (some_names(&names, usize::MAX), place(choice, shape.axis, usual, voice));
+        text += &format!(
+            "a threshold, and then {after}. The threshold depends on {names}, and runs from {low} to {high}"
+        );
+        text += &format!("; with {place} it is {}", threshold(usual)?);
+    }
     let count =
         |holds: &dyn Fn(&Line) -> bool| shape.lines.iter().filter(|line| holds(line)).count();
     let turns_back = |line: &Line| {
         line.runs.iter().skip(1).any(|(first, _)| choice.best.rows[*first] == opening)
     };
     let exceptions = [
-        (shape.lines.len() - all.len(), "there is none"),
-        (count(&turns_back), "the choice turns back further on"),
+        (shape.lines.len() - all.len(), format!("it is always {before}")),
+        (count(&turns_back), format!("it turns back to {before} further on")),
     ];
     for (lines, what) in exceptions.into_iter().filter(|(lines, _)| *lines > 0) {
         text +=
