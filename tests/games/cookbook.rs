@@ -371,6 +371,49 @@ fn the_bags_figures() {
 }
 
 #[test]
+fn pushing_your_lucks_figures() {
+    // `rolls_on` gives the chance of rolling again, from the pot and what each way is worth.
+    let wins = |rolls_on: fn(usize, f64, f64) -> f64| {
+        let mut later = [0.0; 50];
+        for _ in 0..4 {
+            later = std::array::from_fn(|banked| {
+                let mut by_pot = [1.0; 56];
+                for pot in (0..50 - banked).rev() {
+                    let roll =
+                        (later[banked] + by_pot[pot + 2..=pot + 6].iter().sum::<f64>()) / 6.0;
+                    let (stop, share) =
+                        (later[banked + pot], rolls_on(pot, roll, later[banked + pot]));
+                    by_pot[pot] = share * roll + (1.0 - share) * stop;
+                }
+                by_pot[0]
+            });
+        }
+        later[0]
+    };
+    let figures = [
+        wins(|_, roll, stop| f64::from(roll >= stop)),
+        wins(|pot, _, _| f64::from(pot < 20)),
+        wins(|_, _, _| 0.5),
+    ];
+    assert_figures("push_your_luck", &figures);
+}
+
+#[test]
+fn the_reroll_tokens_figures() {
+    fn damage(attacks: usize, tokens: usize, is_best: bool) -> f64 {
+        let after = |die: u8| {
+            let kept = f64::from(die) + damage(attacks - 1, tokens, is_best);
+            let Some(fewer) = tokens.checked_sub(1) else { return kept };
+            let spent = 3.5 + damage(attacks - 1, fewer, is_best);
+            if (is_best && spent > kept) || (!is_best && die <= 3) { spent } else { kept }
+        };
+        if attacks == 0 { 0.0 } else { average((1..=6).map(after)) }
+    }
+    let figures = [0, 1, 2].map(|tokens| [true, false].map(|is_best| damage(4, tokens, is_best)));
+    assert_figures("reroll_token", figures.as_flattened());
+}
+
+#[test]
 fn the_risk_battles_figures() {
     let [open, fortified] = [0, 1].map(|fort| {
         // The attacker's chance, by attackers and defenders.

@@ -1,6 +1,6 @@
 //! The Empires in Arms rules for revolts, piracy, peasants and spies.
 
-use crate::enumeration::{assert_close, assert_plays_like, mean};
+use crate::enumeration::{assert_close, assert_plays_like, mean, sweep};
 
 #[test]
 fn each_reading_of_revolts_gives_its_modifiers() {
@@ -140,4 +140,27 @@ fn a_spy_who_is_gone_is_replaced_only_for_another_mission() {
             )
         });
     }
+}
+
+#[test]
+fn the_best_sponsor_makes_every_try_that_is_worth_its_price() {
+    let mut options = oddsmith::Options::default();
+    options.method = oddsmith::Method::Exact;
+    let gain = |settings: &str| {
+        let results = sweep("eia/revolt_sponsor", settings).unwrap().run(&options).unwrap();
+        results.cells().next().unwrap().mean("gain").unwrap().exact.unwrap()
+    };
+    for (worth, status) in [(1, 0), (5, 0), (9, 0), (5, 2), (13, 2)] {
+        // Each failure takes a face off the next try, so once a try does not pay, no later one does.
+        let chances = (1..=2 + status).map(|faces| f64::from(faces) / 6.0);
+        let best = chances.fold(0.0, |later, chance| {
+            (chance * f64::from(worth) - 1.0 + (1.0 - chance) * later).max(0.0)
+        });
+        assert!(
+            (gain(&format!("revolt_worth={worth} status_modifier={status}")) - best).abs() < 1e-12
+        );
+    }
+    // In a province the tries never get harder, and a revolt costs three of them on average.
+    assert!((gain("target=province") - 2.0).abs() < 1e-9);
+    assert!((gain("play=habit") - (5.0 / 3.0 - 1.0 + 2.0 / 3.0 * (5.0 / 6.0 - 1.0))).abs() < 1e-12);
 }

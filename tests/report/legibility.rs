@@ -93,7 +93,13 @@ fn hard_pages() -> (Sandbox, Vec<String>) {
         let line = format!("{command} hard.rule {more} --trials 2000 --out hard");
         sandbox.ok(&line.split(' ').collect::<Vec<_>>());
     }
-    let studies = ["compare", "sensitivity", "tune", "matchups", "playtest"]
+    let choosing = format!(
+        "let foe = roll([{archers}, {slingers}, \"<b>大勝利</b>\"])  let die = d6
+        let plan = choose([{archers}, {slingers}, \"<b>大勝利</b>\"])
+        output won = plan == (if die > 2 then foe else {archers})  maximise won"
+    );
+    sandbox.write("choosing.rule", choosing).ok(&["policy", "choosing.rule", "--out", "hard"]);
+    let studies = ["compare", "sensitivity", "tune", "matchups", "playtest", "policy"]
         .map(|it| format!("hard/{it}-report.html"));
     (sandbox, [&["hard/report.html".to_owned()][..], &studies].concat())
 }

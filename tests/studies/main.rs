@@ -11,6 +11,7 @@ mod check;
 mod compare;
 mod matchups;
 mod playtest;
+mod policy;
 mod quantiles;
 mod sensitivity;
 mod table_cells;

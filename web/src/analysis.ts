@@ -45,10 +45,12 @@ export function questionOf(work: Work, description: Description): Question {
   if (dice.trials) edits.push({ edit: "remove", key: "precision" }, { edit: "set", key: "trials", value: dice.trials });
   if (dice.seed) edits.push({ edit: "set", key: "seed", value: /^\d{1,15}$/.test(dice.seed) ? Number(dice.seed) : dice.seed });
   for (const { name, value } of settings) {
+    if (description.sides.includes(name)) edits.push({ edit: "remove", key: name });
     if (paramOf(name)?.byCase === null) edits.push({ edit: "set", table: "sweep", key: name, value });
   }
   for (const [key, value] of measures) edits.push({ edit: "set", table: "measures", key, value });
   for (const [key, value] of studies) edits.push({ edit: "add", key, value });
+  if (!Object.hasOwn(keys, "policy")) edits.push(...policyOf(work, description));
   // The author's words are about the author's settings.
   if (settings.length + measures.length > 0) edits.push({ edit: "remove", key: "answer" });
   if (measures.length > 0 || settings.some(({ name, role }) => role !== "held" || paramOf(name)?.role !== "held")) {
@@ -65,6 +67,16 @@ export function withFirstChartOnly(question: Question): Question | null {
   if (!Array.isArray(chart) || chart.length < 2 || method === "exact") return null;
   const edits = chart.slice(1).map((): Edit => ({ edit: "removeEntry", key: "chart", index: 1 }));
   return { ...question, text: askNow("editAnalysis", { text: question.text, edits }) };
+}
+
+/** A rule with choices shows its best play unasked, in the cell nearest the defaults. */
+function policyOf(work: Work, description: Description): Edit[] {
+  const { params, sides } = description;
+  const settings = settingsOf(work, description);
+  if (!settings.some(({ name, role, value }) => sides.includes(name) && (role !== "held" || value === "best"))) return [];
+  const swept = params.filter(({ name, byCase }) => byCase === null && settings.some((it) => it.name === name && it.role !== "held"));
+  const at = Object.fromEntries(swept.map(({ name, value }) => [name, sides.includes(name) ? "best" : value]));
+  return [{ edit: "add", key: "policy", value: swept.length > 0 ? { at } : {} }];
 }
 
 /** With nothing swept there are none, and the engines choose. */
@@ -110,11 +122,12 @@ export function againstPin(work: Work, pin: Pin, description: Description, now: 
   const edits: Edit[] = [...STUDY_KEYS, "chart", "answer"].map((key) => ({ edit: "remove", key }));
   edits.push({ edit: "set", key: "rule", value: isOwn ? up + PINNED + path : pinned.rule });
   const change: string[] = [];
-  const named = (keys: Entry, name: string) => Object.hasOwn(fields(keys.sweep), name);
+  const named = (keys: Entry, name: string) => Object.hasOwn(fields(keys.sweep), name) || (description.sides.includes(name) && Object.hasOwn(keys, name));
   for (const { name, role, value } of settingsOf(work, description)) {
     const before = pin.held.find(([own]) => own === name)?.[1];
     // One that neither side names has each rule's own default.
     if (role !== "held" || before === undefined || before === value || !(named(pinned, name) || named(present, name))) continue;
+    if (description.sides.includes(name)) edits.push({ edit: "remove", key: name });
     edits.push({ edit: "set", table: "sweep", key: name, value: before });
     change.push(`${name}=${value}`);
   }

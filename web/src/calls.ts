@@ -42,6 +42,8 @@ export interface Description {
   params: Param[];
   outputs: Output[];
   sources: string[];
+  /** The parameters that say how each side chooses. */
+  sides: string[];
 }
 
 export interface Language {

@@ -12,7 +12,7 @@ import type { Description, Language, Mistake } from "./calls";
 import { h, prose } from "./dom";
 
 /** They are words of the language only where they stand, so the engines do not list them. */
-const SOFT_WORDS = ["break", "continue", "from", "step"];
+const SOFT_WORDS = ["break", "continue", "from", "step", "maximise", "maximize", "minimise", "minimize"];
 const fromElsewhere = Annotation.define<boolean>();
 
 function ruleLanguage({ keywords, functions }: Language): Extension {

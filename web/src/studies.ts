@@ -86,7 +86,7 @@ export function drawStudies(session: Session, description: Description): void {
   const { trying } = session.work;
   const all = forms(session, description);
   const row = (key: string, entry: Entry, drop: () => void) => {
-    const name = all.find((form) => form.key === key)?.name ?? key;
+    const name = all.find((form) => form.key === key)?.name ?? "Best play";
     const remove = button("Remove", () => {
       drop();
       session.changed("files");

@@ -34,7 +34,7 @@ export interface Work {
 }
 
 export const ROLES: Role[] = ["held", "across", "down", "series", "panels"];
-export const STUDY_KEYS = ["compare", "sensitivity", "tune", "target", "matchups", "balance", "playtest"];
+export const STUDY_KEYS = ["compare", "sensitivity", "tune", "target", "matchups", "balance", "playtest", "policy"];
 
 export function nothingTried(): Trying {
   return { settings: [], measures: [], studies: [], dice: {} };

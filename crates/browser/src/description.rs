@@ -3,7 +3,7 @@
 use oddsmith_language::rule::{FUNCTIONS, Rule};
 use oddsmith_language::syntax::KEYWORDS;
 use oddsmith_model::{
-    ChartKind, ChartSpec, Domain, Grid, Kind, Number, Parameter, Part, Result, Value,
+    ChartKind, ChartSpec, Chooser, Domain, Grid, Kind, Number, Parameter, Part, Result, Value,
 };
 use oddsmith_present::sweep::chart_specs;
 use oddsmith_present::{said, title_of};
@@ -59,6 +59,7 @@ pub fn of(question: &Question) -> Result<Json> {
         "params": (0..grid.rule.params.len()).map(|param| parameter(&grid, param, &charts)).collect::<Json>(),
         "outputs": grid.rule.outputs.iter().enumerate().map(output).collect::<Json>(),
         "sources": sources,
+        "sides": Chooser::BOTH.into_iter().filter(|it| grid.rule.params.contains(&it.parameter())).map(Chooser::key).collect::<Vec<_>>(),
     }))
 }
 

@@ -39,7 +39,7 @@ pub const PASSES: u64 = 1_000_000;
 /// Distinct values of one output in one cell.
 pub const DISTINCT_VALUES: usize = 1_000_000;
 /// States of a game with choices, at its rolls and its choices together.
-pub const GAME_STATES: usize = 5_000_000;
+pub const GAME_STATES: usize = 4_000_000;
 /// Cells in a sweep, and values of one swept parameter.
 pub const CELLS: usize = 1_000_000;
 /// Choices of one side of a roster.

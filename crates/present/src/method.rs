@@ -41,6 +41,10 @@ pub fn of_study(settings: RunSettings, trials: u128) -> String {
     with_intervals((trials > 0).then(|| rolling(how, settings, "")))
 }
 
+pub fn of_policy(settings: RunSettings, trials: u128) -> String {
+    with_intervals((trials > 0).then(|| rolling("Solved, and checked by simulation", settings, "")))
+}
+
 /// The method, where each figure is shown once and without its interval: exact if it was solved.
 pub fn of_best_figures(
     results: &SweepResults,

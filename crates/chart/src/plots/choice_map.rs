@@ -54,5 +54,7 @@ pub fn draw(plot: &ChoiceMap, room: Room) -> DrawnPlot {
 fn fills(Outcomes { labels, .. }: &Outcomes) -> Vec<Colour> {
     let are_numbers = labels.len() > 2 && labels.iter().all(|label| label.parse::<f64>().is_ok());
     let fill = if are_numbers { colour::of_amount } else { colour::of_series };
-    (0..labels.len()).map(|index| fill(index, labels.len())).collect()
+    // Of two, the second is “yes”, and gets the blue.
+    let place = |index: usize| if labels.len() == 2 { 1 - index } else { index };
+    (0..labels.len()).map(|index| fill(place(index), labels.len())).collect()
 }

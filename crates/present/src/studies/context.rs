@@ -31,6 +31,10 @@ impl Context {
         Self { name: study.name.clone(), title, method, basis }
     }
 
+    pub fn found_by(self, design: &Design, method: &str) -> Self {
+        Self { method: format!("{}. {method}", design.grid.rule.name), ..self }
+    }
+
     /// `remark` is a first line for its footer.
     pub fn chart(&self, subtitle: String, plot: Plot, remark: Option<String>) -> Block<'static> {
         let (basis, conditions): (Vec<_>, Vec<_>) =

@@ -20,52 +20,50 @@ const MOST_LABELS: usize = 30;
 const MOST_OPTIONS: usize = 24;
 const MOST_PANELS: usize = 6;
 
-/// The values of a variable that are drawn, by their places among all of its own.
+/// The values of a variable that are drawn, in rising order.
 struct Side<'a> {
     variable: &'a CodedColumn,
-    places: Vec<u32>,
+    values: Vec<Value>,
 }
 
 impl<'a> Side<'a> {
     /// Of too many numbers, it takes those about the ones that are visited.
     fn of(variable: &'a CodedColumn, choice: &ChoicePolicy, rows: &[usize]) -> Option<Self> {
-        let mut places: Vec<u32> =
-            rows.iter().map(|it| variable.rows[*it]).collect::<BTreeSet<_>>().into_iter().collect();
+        let distinct: BTreeSet<u32> = rows.iter().map(|row| variable.rows[*row]).collect();
+        let mut values: Vec<Value> =
+            distinct.iter().map(|it| variable.values[*it as usize].clone()).collect();
         if !variable.is_numeric() {
-            return (places.len() <= MOST_LABELS).then_some(Self { variable, places });
+            return (values.len() <= MOST_LABELS).then_some(Self { variable, values });
         }
-        if places.len() > MOST_NUMBERS {
+        if values.len() > MOST_NUMBERS {
             let visited = rows.iter().filter(|row| choice.visits[**row] != Some(0.0));
-            let visited = visited.map(|row| places.partition_point(|it| *it < variable.rows[*row]));
+            let visited = visited.map(|row| values.partition_point(|it| it < variable.value(*row)));
             let (low, high) = (visited.clone().min().unwrap_or(0), visited.max().unwrap_or(0));
             let spare = (high - low) / 3 + 5;
-            places = places
+            values = values
                 .into_iter()
                 .take(high + spare)
                 .skip(low.saturating_sub(spare))
                 .take(MOST_NUMBERS)
                 .collect();
         }
-        Some(Self { variable, places })
+        Some(Self { variable, values: without_gaps(&values).unwrap_or(values) })
     }
 
     fn position(side: Option<&Self>, row: usize) -> Option<usize> {
-        side.map_or(Some(0), |side| side.places.binary_search(&side.variable.rows[row]).ok())
+        let Some(Self { variable, values }) = side else { return Some(0) };
+        values.iter().position(|value| value == variable.value(row))
     }
 
     fn count(side: Option<&Self>) -> usize {
-        side.map_or(1, |side| side.places.len())
-    }
-
-    fn values(&self) -> Vec<Value> {
-        self.places.iter().map(|place| self.variable.values[*place as usize].clone()).collect()
+        side.map_or(1, |side| side.values.len())
     }
 
     fn axis(side: Option<&Self>) -> Axis {
         let nothing =
             || Axis { name: String::new(), values: AxisValues::Categories(vec![String::new()]) };
         side.map_or_else(nothing, |it| {
-            captions::axis_of(it.variable.name.clone(), &it.values(), Unit::Number)
+            captions::axis_of(it.variable.name.clone(), &it.values, Unit::Number)
         })
     }
 }
@@ -114,7 +112,7 @@ impl<'a> Layout<'a> {
         let panel = |panel: usize| {
             let line = |y| (0..across).map(|x| cell(*self.rows.get(&[x, y, panel])?)).collect();
             let title = |side: &Side<'_>| {
-                format!("{} = {}", side.variable.name, captions::spoken(&side.values()[panel]))
+                format!("{} = {}", side.variable.name, captions::spoken(&side.values[panel]))
             };
             Panel {
                 title: self.sides.get(2).map(title).unwrap_or_default(),
@@ -127,6 +125,15 @@ impl<'a> Layout<'a> {
     fn axes(&self) -> [Axis; 2] {
         [0, 1].map(|side| Side::axis(self.sides.get(side)))
     }
+}
+
+/// Whole numbers with few missing, such as a score that is never 1, are drawn to scale.
+fn without_gaps(values: &[Value]) -> Option<Vec<Value>> {
+    let wholes: Vec<i64> =
+        values.iter().map(|it| it.as_number()?.to_whole()).collect::<Option<_>>()?;
+    let (low, high) = (*wholes.first()?, *wholes.last()?);
+    (high.abs_diff(low) < wholes.len() as u64 * 5 / 4)
+        .then(|| (low..=high).map(Value::whole).collect())
 }
 
 fn setting(variable: &CodedColumn, row: usize) -> String {
@@ -151,8 +158,9 @@ pub fn chart(
             Some((shape, opening)) => thresholds(choice, shape, opening, &order[1..])?,
             None => options(choice, &order)?,
         };
-    let subtitle =
-        [captions::without_backticks(&subject(choice)), cell].into_iter().chain(layout.remarks);
+    let subtitle = [subject(choice).replacen('`', "“", 1).replacen('`', "”", 1), cell]
+        .into_iter()
+        .chain(layout.remarks);
     let mut block = context.chart(captions::joined(subtitle), plot, Some(remark));
     let hint = |row: usize| {
         let settings = choice.variables.iter().chain([&choice.best]).map(|it| setting(it, row));

@@ -10,10 +10,10 @@ use oddsmith_model::{Chooser, Estimate, Unit, Value};
 
 use super::context::Context;
 use super::wording;
-use crate::captions;
 use crate::document::{Block, Document, Listing};
 use crate::numbers::NumberStyle;
-use crate::voice::Voice;
+use crate::voice::{AT_DEFAULTS, Voice};
+use crate::{captions, method};
 use shape::Shape;
 
 /// Of more situations, only those that are visited most are shown.
@@ -21,15 +21,17 @@ const MOST_ROWS: usize = 40;
 const MOST_CHOICES: usize = 12;
 
 pub fn arrange(found: &PolicyAnswer, study: &StudyResults, voice: Voice) -> Document<'static> {
-    let context = Context::new(study, &found.design, "What is the best play?".into());
+    let context = Context::new(study, &found.design, "What is the best play?".into())
+        .found_by(&found.design, &method::of_policy(study.found.settings, study.found.trials));
     let grid = &found.design.grid;
     let nearest = grid.index(&grid.default_coordinates());
     let shown = found.cells.iter().find(|it| it.cell == nearest).unwrap_or(&found.cells[0]);
     let place = if found.cells.len() > 1 {
-        format!(" {}", voice.cell(grid, shown.cell))
+        voice.cell(grid, shown.cell)
     } else {
-        String::new()
+        voice.baseline(grid, shown.cell)
     };
+    let place = if place == AT_DEFAULTS { String::new() } else { format!(", {place}") };
     let mut findings = vec![worth(found, shown, &place, voice)];
     findings.extend(check(found, &shown.followed));
     let mut blocks = Vec::new();

@@ -41,12 +41,14 @@ impl Shape {
         self.lines.iter().map(|line| line.runs.len() - 1).sum()
     }
 
-    /// The place among the best options of the one that nearly every line with a change starts with.
+    /// The place among the best options of the one that nearly every line with a change starts with,
+    /// if such lines are common enough for a threshold to be the way to put it.
     pub fn opening(&self, choice: &ChoicePolicy) -> Option<u32> {
         let changing: Vec<&Line> = self.lines.iter().filter(|line| line.runs.len() > 1).collect();
         let starting = |option: &u32| {
             changing.iter().filter(|it| choice.best.rows[it.runs[0].0] == *option).count()
         };
+        (4 * changing.len() >= self.lines.len()).then_some(())?;
         (0..2).find(|option| {
             choice.best.values.len() == 2 && 10 * starting(option) >= 9 * changing.len()
         })

@@ -106,27 +106,31 @@ fn place(choice: &ChoicePolicy, axis: usize, line: &Line, voice: Voice) -> Strin
 }
 
 fn line_by_line(choice: &ChoicePolicy, shape: &Shape, voice: Voice) -> Option<String> {
-    let axis = &choice.variables[shape.axis];
-    let told = |line: &Line| {
+    (shape.lines.len() <= MOST_LINES).then_some(())?;
+    let (axis, mut told) = (&choice.variables[shape.axis], Vec::new());
+    for line in &shape.lines {
         let run = |(first, last): &(usize, usize)| {
             (axis.rows[*first], axis.rows[*last], choice.best.rows[*first])
         };
-        let runs: Vec<_> = line.runs.iter().map(run).collect();
-        Some(format!(
-            "with {}, {}",
-            place(choice, shape.axis, line, voice),
-            phrase(choice, axis, &runs, voice)?
-        ))
-    };
-    (shape.lines.len() <= MOST_LINES).then_some(())?;
-    Some(shape.lines.iter().map(told).collect::<Option<Vec<_>>>()?.join("; "))
+        told.push((
+            line,
+            phrase(choice, axis, &line.runs.iter().map(run).collect::<Vec<_>>(), voice)?,
+        ));
+    }
+    let alike = told.chunk_by(|a, b| a.1 == b.1 && choice.variables.len() == 2).map(|lines| {
+        let other = |(line, _): &(&Line, String)| {
+            option(choice.variables[1 - shape.axis].value(line.runs[0].0), voice)
+        };
+        let more: String = lines[1..].iter().map(|line| format!(" or {}", other(line))).collect();
+        format!("with {}{more}, {}", place(choice, shape.axis, lines[0].0, voice), lines[0].1)
+    });
+    Some(alike.collect::<Vec<_>>().join("; "))
 }
 
 fn by_threshold(choice: &ChoicePolicy, shape: &Shape, voice: Voice) -> Option<String> {
     let (axis, opening) = (&choice.variables[shape.axis], shape.opening(choice)?);
     let threshold = |line: &Line| line.threshold(choice, opening).map(|row| axis.value(row));
     let all: Vec<&Value> = shape.lines.iter().filter_map(threshold).collect();
-    (4 * all.len() >= shape.lines.len()).then_some(())?;
     let (low, high) = (all.iter().min()?, all.iter().max()?);
     let [before, after] =
         [opening, 1 - opening].map(|it| option(&choice.best.values[it as usize], voice));
