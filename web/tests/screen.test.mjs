@@ -188,6 +188,21 @@ fn force(unit) = unit.power / unit.cost
 output won = happens(force(units[a]) / (force(units[a]) + force(units[b])))
 `;
 
+test("a rule with choices shows its policy, and what skill is worth", async (t) => {
+  const { bench, page } = await withRule(t, readFileSync(`${ROOT}/tests/rules/choices/last_of_three.rule`, "utf8"));
+  await bench.shows("#studies", "averages 4.666667");
+  await bench.shows("#studies", "yes when score is 4 or less, no from 5 up");
+  await bench.shows("#studies svg", "The best option");
+  await page.locator("[data-condition]").first().click();
+  await bench.shows("dialog .story", "as best play");
+  await bench.click("Close");
+  await bench.click("Pin");
+  await bench.field("How the player chooses").selectOption("habit");
+  await bench.shows("#pinned", "4.625 (Now)");
+  await bench.settled();
+  assert.equal(await bench.text("#studies"), "");
+});
+
 test("a dropped sheet is edited as a grid, and its roster is ranked and balanced", async (t) => {
   const { bench, page } = await withRule(t);
   const dataTransfer = await page.evaluateHandle(() => {

@@ -128,6 +128,7 @@ impl Sample {
             ("gauge", self.gauge()),
             ("margins", self.with_margins()),
             ("pairs", self.pairs()),
+            ("choices", self.choice_map()),
         ];
         plots.map(|(kind, plot)| (kind, self.chart(plot))).into()
     }
@@ -161,6 +162,18 @@ impl Sample {
     fn with_margins(&self) -> Plot {
         let Plot::Heatmap(plain) = self.heatmap(false) else { unreachable!() };
         Plot::Heatmap(Heatmap { colouring: Colouring::Around(0.5), margins: [true; 2], ..plain })
+    }
+
+    fn choice_map(&self) -> Plot {
+        let best =
+            |chance: f64| BestOption { option: (chance * 4.9) as usize, is_reached: chance < 0.7 };
+        let panels = self.panels(|cells| self.grid(|x, y| cells(x, y).map(best)));
+        Plot::ChoiceMap(ChoiceMap {
+            x: self.x.clone(),
+            y: self.y.clone(),
+            options: self.outcomes(),
+            panels,
+        })
     }
 
     fn pairs(&self) -> Plot {
