@@ -126,8 +126,9 @@ fn the_policy_is_drawn_and_can_be_asked_for_in_json() {
         &sandbox.write("ask.json", request.to_string()).ok(&["ask", "ask.json"]).stdout,
     )
     .unwrap();
-    let best: Vec<&Json> =
-        answer["tables"]["policy"].as_array().unwrap().iter().map(|row| &row["best"]).collect();
+    let table = &answer["tables"]["policy"];
+    assert_eq!(table["columns"], json!(["opponent", "choice", "die", "best", "margin", "visits"]));
+    let best: Vec<&Json> = table["rows"].as_array().unwrap().iter().map(|row| &row[3]).collect();
     assert_eq!(best, [true, false]);
 }
 

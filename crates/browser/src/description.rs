@@ -55,11 +55,18 @@ pub fn of(question: &Question) -> Result<Json> {
         let (title, is_recorded) = (title_of(&grid.rule, &output.name), recorded.contains(&index));
         json!({"name": output.name, "title": title, "doc": output.doc, "kind": kind, "labels": labels, "isRecorded": is_recorded})
     };
+    let chooses = |side: &Chooser| {
+        grid.rule
+            .params
+            .iter()
+            .any(|it| it.name == side.key() && it.is_declared_like(&side.parameter()))
+    };
+    let sides: Vec<&str> = Chooser::BOTH.into_iter().filter(chooses).map(Chooser::key).collect();
     Ok(json!({
         "params": (0..grid.rule.params.len()).map(|param| parameter(&grid, param, &charts)).collect::<Json>(),
         "outputs": grid.rule.outputs.iter().enumerate().map(output).collect::<Json>(),
         "sources": sources,
-        "sides": Chooser::BOTH.into_iter().filter(|it| grid.rule.params.contains(&it.parameter())).map(Chooser::key).collect::<Vec<_>>(),
+        "sides": sides,
     }))
 }
 

@@ -24,6 +24,11 @@ fn opening(doc: &str) -> &str {
 
 /// `Rome's light horse`. The name is added where another's description starts alike.
 fn described<'a>(name: &str, doc: &str, all_docs: impl Iterator<Item = &'a str>) -> String {
+    // Finding a sentence's end is slow, and most descriptions differ long before it.
+    fn first_word(doc: &str) -> impl Iterator<Item = char> {
+        doc.trim_start().chars().filter(|it| *it != '`').take_while(|it| it.is_alphanumeric())
+    }
+    let all_docs = all_docs.filter(|other| first_word(other).eq(first_word(doc)));
     match &*without_backticks(opening(doc)) {
         "" => name.to_owned(),
         sentence

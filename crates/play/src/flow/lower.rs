@@ -47,7 +47,8 @@ impl Lowering<'_> {
         let mut cost = 1;
         action.exprs().into_iter().for_each(|expr| expr.visit(&mut |_| cost += 1));
         let (span, within, needed, weighted) = (span.clone(), self.within, Vec::new(), Vec::new());
-        self.flow.steps.push(Step { action, span, within, needed, weighted, cost });
+        let reads = action.reads();
+        self.flow.steps.push(Step { action, span, within, needed, weighted, reads, cost });
         self.here() - 1
     }
 

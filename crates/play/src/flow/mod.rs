@@ -34,6 +34,7 @@ pub struct Step {
     pub needed: Vec<Slot>,
     /// The slots that only add to the aim from here on, each with what a unit is worth to the player.
     pub weighted: Vec<(Slot, f64)>,
+    pub reads: Vec<Slot>,
     /// About the time that it takes, in expressions.
     pub cost: u64,
 }

@@ -22,9 +22,7 @@ pub fn keep_what_bears_on(steps: &mut [Step], aim: Slot) {
     while let Some(index) = pending.pop() {
         if !std::mem::replace(&mut is_kept[index], true) {
             pending.extend(steps[index].within);
-            pending.extend(
-                steps[index].action.reads().iter().filter_map(|it| writers.remove(it)).flatten(),
-            );
+            pending.extend(steps[index].reads.iter().filter_map(|it| writers.remove(it)).flatten());
         }
     }
     for (step, _) in steps.iter_mut().zip(is_kept).filter(|(_, is_kept)| !is_kept) {

@@ -1,4 +1,4 @@
-//! Finds the graph breadth first. The tracer takes each outcome or option on to the next roll or choice.
+//! Finds the graph breadth first. Each outcome or option is followed to the next roll or choice.
 
 use oddsmith_language::rule::code::{Expr, ExprKind, Slot};
 use oddsmith_language::rule::{Fault, Rule};
@@ -6,7 +6,8 @@ use oddsmith_language::trace::Trial;
 use oddsmith_model::{Cancellation, Chooser, Value, limits};
 
 use super::rolls::Rolls;
-use super::states::{Code, States};
+use super::slots::Slots;
+use super::states::{Code, States, UNCODED, UNSET, ZERO, truth_code};
 use crate::code;
 use crate::flow::{Action, Flow, Step};
 use crate::solve::{END, Gain, Graph, ROOT, Trouble};
@@ -15,20 +16,21 @@ use crate::solve::{END, Gain, Graph, ROOT, Trouble};
 const MOST_EDGES: usize = 30_000_000;
 const MOST_WORDS: usize = 50_000_000;
 const MOST_ITEMS: usize = 15_000_000;
-const MOST_WORK: u64 = 900_000_000;
-/// What finding a state takes, in the units of a step's cost.
-const STATE_COST: u64 = 16;
+const MOST_WORK: u64 = 2_000_000_000;
+/// In the units of a step's cost: finding a state, an item in it, a pass, and a unit through the tracer.
+const STATE_COST: u64 = 40;
+const ITEM_COST: u64 = 6;
+const PASS_COST: u64 = 20;
+const TRACING_COST: u64 = 8;
 
 pub struct Explorer<'a> {
     pub graph: Graph,
     pub states: States,
     pub options: Vec<Code>,
     flow: &'a Flow,
-    trial: Trial<'a>,
+    slots: Slots<'a>,
     rolls: Rolls<'a>,
     stop: &'a Cancellation,
-    /// For each slot, the code that it was last filled from.
-    restored: Vec<Code>,
     key: Vec<u32>,
     work: u64,
 }
@@ -38,17 +40,16 @@ impl<'a> Explorer<'a> {
         rule: &'a Rule,
         flow: &'a Flow,
         cell: &'a [Value],
-        mut trial: Trial<'a>,
+        trial: Trial<'a>,
         stop: &'a Cancellation,
     ) -> Self {
-        trial.slots_mut().resize(flow.slots, None);
         let mut states = States::new();
         for _ in [END, ROOT] {
             states.add(&[flow.steps.len() as u32 - 1]);
         }
         let (graph, rolls) = (Graph::new(), Rolls::new(rule, cell, stop));
-        let (options, restored, key) = (vec![0], vec![0; flow.slots], Vec::new());
-        Self { graph, states, options, flow, trial, rolls, stop, restored, key, work: 0 }
+        let (options, slots, key) = (vec![0], Slots::new(trial, flow.slots), Vec::new());
+        Self { graph, states, options, flow, slots, rolls, stop, key, work: 0 }
     }
 
     /// Goes on until so many states have their edges, and says whether that is all of them.
@@ -83,16 +84,18 @@ impl<'a> Explorer<'a> {
         source: &Expr,
         is_unordered: bool,
     ) -> Result<(), Trouble> {
-        let step = self.restore(node);
-        let outcomes =
-            self.rolls.outcomes(self.flow, (step, source, is_unordered), &mut self.trial)?;
+        let (index, deck) = (self.restore(node), code::deck(source));
+        let reads = &self.flow.steps[index].reads;
+        let trial = self.slots.tracer(reads, &self.states);
+        let outcomes = self.rolls.outcomes(self.flow, (index, source, is_unordered), trial)?;
         for outcome in outcomes.iter() {
             self.restore(node);
-            if let Some((deck, left)) = code::deck(source).zip(outcome.left.as_ref()) {
-                self.trial.write(deck, left.clone(), &source.span)?;
+            if let Some((deck, left)) = deck.zip(outcome.left.as_ref()) {
+                self.slots.tracer(reads, &self.states).write(deck, left.clone(), &source.span)?;
+                self.slots.codes[deck.slot.0] = UNCODED;
             }
-            self.trial.slots_mut()[slot.0] = Some(outcome.value.clone());
-            let (next, gain) = self.advance(step + 1)?;
+            self.slots.set(slot, &outcome.value);
+            let (next, gain) = self.advance(index + 1)?;
             self.graph.add_outcome(next, outcome.chance, gain);
         }
         self.graph.finish_node(None);
@@ -100,68 +103,72 @@ impl<'a> Explorer<'a> {
     }
 
     fn choose(&mut self, node: u32, slot: Slot, list: &Expr, by: Chooser) -> Result<Code, Trouble> {
-        let step = self.restore(node);
-        let options = self.trial.value(list)?;
+        let index = self.restore(node);
+        let options = self.slots.tracer(&self.flow.steps[index].reads, &self.states).value(list)?;
         if options.items().is_empty() {
             return Err(Trouble::FaultAt(node, Fault::NoOptions.error(&list.span, &[])));
         }
         for option in options.items() {
             self.restore(node);
-            self.trial.slots_mut()[slot.0] = Some(option.clone());
-            let (next, gain) = self.advance(step + 1)?;
+            self.slots.set(slot, option);
+            let (next, gain) = self.advance(index + 1)?;
             self.graph.add_option(next, gain);
         }
         self.graph.finish_node(Some(by));
-        // Nothing else is restored to this slot, so it can remember the latest list.
-        self.restored[slot.0] = self.states.code(Some(&options), false, self.restored[slot.0]);
-        Ok(self.restored[slot.0])
+        Ok(self.states.code(Some(&options), false))
     }
 
     /// Puts the trial into a state, with nothing gained yet, and gives its step.
     fn restore(&mut self, node: u32) -> usize {
-        let step = self.states.step(node);
-        let (Step { needed, weighted, .. }, slots) =
-            (&self.flow.steps[step], self.trial.slots_mut());
-        for (slot, code) in needed.iter().zip(self.states.codes(node)) {
-            (slots[slot.0], self.restored[slot.0]) = (self.states.value(*code), *code);
-        }
-        weighted.iter().for_each(|(slot, _)| slots[slot.0] = Some(Value::whole(0)));
-        self.trial.forget_passes();
-        self.work += needed.len() as u64 + self.states.size(node);
-        step
+        let index = self.states.step(node);
+        let (Step { needed, weighted, .. }, codes) =
+            (&self.flow.steps[index], &mut self.slots.codes);
+        needed.iter().zip(self.states.codes(node)).for_each(|(slot, code)| codes[slot.0] = *code);
+        weighted.iter().for_each(|(slot, _)| codes[slot.0] = ZERO);
+        self.slots.tracer(&[], &self.states).forget_passes();
+        self.work += needed.len() as u64 + ITEM_COST * self.states.size(node);
+        index
     }
 
     fn advance(&mut self, mut index: usize) -> Result<(u32, Gain), Trouble> {
-        let steps = &self.flow.steps;
         loop {
-            let Step { action, span, cost, .. } = &steps[index];
-            self.work += cost;
+            let step = &self.flow.steps[index];
+            self.work += step.cost;
             index += 1;
-            match action {
+            match &step.action {
                 Action::Skip => {}
                 Action::Set(place, value) if place.path.is_empty() => {
-                    self.trial.slots_mut()[place.slot.0] = Some(self.trial.value(value)?)
+                    match self.slots.quickly(value) {
+                        Some(code) => self.slots.codes[place.slot.0] = code,
+                        None => {
+                            let value = self.tracer(step).value(value)?;
+                            self.slots.set(place.slot, &value);
+                        }
+                    }
                 }
                 Action::Set(place, value) => {
-                    let value = self.trial.value(value)?;
-                    self.trial.write(place, value, span)?;
+                    let trial = self.tracer(step);
+                    trial.value(value).and_then(|value| trial.write(place, value, &step.span))?;
+                    self.slots.codes[place.slot.0] = UNCODED;
                 }
-                Action::Unset(slot) => self.trial.slots_mut()[slot.0] = None,
+                Action::Unset(slot) => self.slots.codes[slot.0] = UNSET,
                 Action::Locate(slot, lookup) => {
                     let ExprKind::Lookup(lookup) = &lookup.kind else {
                         unreachable!("it is a look-up")
                     };
-                    let cell = self.trial.cell_of(lookup, span)?;
-                    self.trial.slots_mut()[slot.0] = Some(Value::whole(cell as i64));
+                    let cell = self.tracer(step).cell_of(lookup, &step.span)?;
+                    self.slots.set(*slot, &Value::whole(cell as i64));
                 }
                 Action::Branch { condition, otherwise, .. } => {
-                    if !self.trial.holds(condition)? {
-                        index = *otherwise;
-                    }
+                    let holds = match self.slots.quickly(condition) {
+                        Some(code) => code == truth_code(true),
+                        None => self.tracer(step).holds(condition)?,
+                    };
+                    index = if holds { index } else { *otherwise };
                 }
                 Action::Jump(target) => {
                     if *target < index {
-                        self.trial.count_pass(span)?;
+                        self.slots.tracer(&[], &self.states).count_pass(&step.span)?;
                     }
                     index = *target;
                 }
@@ -172,21 +179,21 @@ impl<'a> Explorer<'a> {
         }
     }
 
+    fn tracer(&mut self, step: &Step) -> &mut Trial<'a> {
+        self.work += TRACING_COST * step.cost;
+        self.slots.tracer(&step.reads, &self.states)
+    }
+
     fn arrive(&mut self, index: usize) -> Result<(u32, Gain), Trouble> {
-        self.work += STATE_COST + 8 * self.trial.passes();
-        let (step, slots) = (&self.flow.steps[index], self.trial.slots_mut());
-        let mut gain = Gain::default();
+        let (step, mut gain) = (&self.flow.steps[index], Gain::default());
+        self.work += STATE_COST + PASS_COST * self.slots.tracer(&[], &self.states).passes();
         for (slot, weight) in &step.weighted {
-            let number = slots[slot.0].as_ref().and_then(Value::as_number);
-            gain.add(number.map_or(0.0, |number| weight * number.to_f64()));
+            gain.add(weight * self.slots.number(*slot, &self.states));
         }
         self.key.clear();
         self.key.push(index as u32);
-        for slot in &step.needed {
-            let value = slots[slot.0].as_ref();
-            let is_unordered = matches!(value, Some(Value::List(_) | Value::Record(_)))
-                && self.flow.is_unordered(*slot);
-            self.key.push(self.states.code(value, is_unordered, self.restored[slot.0]));
+        for &slot in &step.needed {
+            self.key.push(self.slots.code(slot, || self.flow.is_unordered(slot), &mut self.states));
         }
         let node =
             if matches!(step.action, Action::End) { END } else { self.states.number(&self.key) };

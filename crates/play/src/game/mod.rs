@@ -3,6 +3,7 @@
 mod cups;
 mod explore;
 mod rolls;
+mod slots;
 mod states;
 
 use oddsmith_language::rule::Rule;

@@ -19,7 +19,7 @@ use crate::solve::Trouble;
 /// The most items in all the outcomes of one roll, and of all that are remembered.
 const ROOM: usize = 3_000_000;
 /// What the exact solver takes for a small term, in the units of a step's cost.
-const SOLVING_COST: u64 = 5_000;
+const SOLVING_COST: u64 = 30_000;
 
 pub struct Outcome {
     pub value: Value,
@@ -88,7 +88,7 @@ impl<'a> Rolls<'a> {
             4 + it.value.items().len() + it.left.as_ref().map_or(0, |it| it.items().len())
         };
         let size: usize = outcomes.iter().map(items).sum();
-        (self.held, self.work) = (self.held + size, self.work + 4 * size as u64);
+        (self.held, self.work) = (self.held + size, self.work + 12 * size as u64);
         if self.held > ROOM {
             (self.known, self.held) = (FxHashMap::default(), size);
         }

@@ -1,7 +1,6 @@
 //! Numbers the states: each is a step, and a code for the value of each slot that it needs.
 
 use std::hash::BuildHasher;
-use std::sync::Arc;
 
 use hashbrown::HashTable;
 use oddsmith_model::Value;
@@ -10,9 +9,38 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 /// A small whole number stands for itself. Any other value is kept once, and numbered.
 pub type Code = u32;
 
-const UNSET: Code = 0;
+pub const UNSET: Code = 0;
+/// The codes of the two truths follow it.
+const FALSE: Code = 1;
 const FIRST_WHOLE: Code = 1 << 31;
 const MOST_WHOLE: i64 = 1 << 30;
+pub const ZERO: Code = FIRST_WHOLE + MOST_WHOLE as Code;
+/// No value has this code.
+pub const UNCODED: Code = FIRST_WHOLE - 1;
+
+pub fn truth_code(truth: bool) -> Code {
+    FALSE + Code::from(truth)
+}
+
+pub fn whole_code(whole: i64) -> Option<Code> {
+    (whole.abs() < MOST_WHOLE).then(|| FIRST_WHOLE + (whole + MOST_WHOLE) as Code)
+}
+
+pub fn small_code(value: &Value) -> Option<Code> {
+    match value {
+        Value::Truth(truth) => Some(truth_code(*truth)),
+        Value::Number(number) => whole_code(number.to_whole()?),
+        _ => None,
+    }
+}
+
+/// The number that a code stands for by itself. A truth is 0 or 1.
+pub fn small(code: Code) -> Option<i64> {
+    match code {
+        FIRST_WHOLE.. => Some(i64::from(code - FIRST_WHOLE) - MOST_WHOLE),
+        _ => Some(i64::from(code.wrapping_sub(FALSE))).filter(|truth| *truth <= 1),
+    }
+}
 
 pub struct States {
     /// State after state: the step, and then the codes.
@@ -65,7 +93,7 @@ impl States {
         let hash = FxBuildHasher.hash_one(key) as u32;
         let spread =
             |hash: u32| u64::from(hash).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(32);
-        let is_it = |(state, own): &(u32, u32)| *own == hash && self.key(*state) == key;
+        let is_it = |(state, own): &(u32, u32)| *own == hash && self.key(*state).iter().eq(key);
         if let Some((state, _)) = self.known.find(spread(hash), is_it) {
             return *state;
         }
@@ -74,22 +102,10 @@ impl States {
         state
     }
 
-    /// `likely` is a code that it may well have, as a deck has that no step has touched.
-    pub fn code(&mut self, value: Option<&Value>, is_unordered: bool, likely: Code) -> Code {
-        let value = match value {
-            None => return UNSET,
-            Some(Value::Truth(truth)) => return 1 + Code::from(*truth),
-            Some(Value::Number(number))
-                if let Some(whole) = number.to_whole().filter(|it| it.abs() < MOST_WHOLE) =>
-            {
-                return FIRST_WHOLE + (whole + MOST_WHOLE) as Code;
-            }
-            Some(value) => value,
-        };
-        match (value, self.values.get(likely as usize)) {
-            (Value::List(a), Some((Value::List(b), _))) if Arc::ptr_eq(a, b) => return likely,
-            (Value::Record(a), Some((Value::Record(b), _))) if Arc::ptr_eq(a, b) => return likely,
-            _ => {}
+    pub fn code(&mut self, value: Option<&Value>, is_unordered: bool) -> Code {
+        let Some(value) = value else { return UNSET };
+        if let Some(code) = small_code(value) {
+            return code;
         }
         let value = if is_unordered { sorted(value) } else { value.clone() };
         *self.codes.entry(value).or_insert_with_key(|value| {
@@ -103,7 +119,7 @@ impl States {
     pub fn value(&self, code: Code) -> Option<Value> {
         match code {
             UNSET => None,
-            FIRST_WHOLE.. => Some(Value::whole(i64::from(code - FIRST_WHOLE) - MOST_WHOLE)),
+            FIRST_WHOLE.. => small(code).map(Value::whole),
             _ => Some(self.values[code as usize].0.clone()),
         }
     }

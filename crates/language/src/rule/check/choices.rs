@@ -100,7 +100,7 @@ impl Checker<'_> {
         let mut manners = Vec::new();
         for chooser in Chooser::BOTH {
             if let Some((_, span)) = choices.iter().find(|(by, _)| *by == chooser) {
-                manners.push((chooser, self.manner_param(chooser, span)?));
+                manners.push((chooser, self.manner_param(chooser, declared, span)?));
             }
         }
         Ok(Some(Aim {
@@ -142,8 +142,11 @@ impl Checker<'_> {
         Err(Error::at(&aim.output, format!("`{name}` {message}")).help(help))
     }
 
-    fn manner_param(&mut self, chooser: Chooser, choice: &Span) -> Result<usize> {
-        let declared = chooser.parameter();
+    fn manner_param(&mut self, chooser: Chooser, aim: &tree::Aim, choice: &Span) -> Result<usize> {
+        let mut declared = chooser.parameter();
+        let way =
+            if aim.maximises == (chooser == Chooser::Player) { "maximise" } else { "minimise" };
+        declared.doc += &format!(" Their aim is to {way} `{}`.", aim.output.text());
         match self.params.iter().position(|param| param.name == declared.name) {
             Some(index) if self.params[index].is_declared_like(&declared) => Ok(index),
             Some(index) => {
