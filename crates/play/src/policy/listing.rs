@@ -41,13 +41,13 @@ fn site_names(sites: &[Site]) -> Vec<String> {
     let base =
         |site: &Site| site.name.clone().unwrap_or_else(|| format!("line {}", site.span.line()));
     let mut names: Vec<String> = sites.iter().map(base).collect();
-    let details: [&dyn Fn(usize, &Site) -> String; 4] = [
-        &|_, site| if site.by == Chooser::Opponent { " (opponent)".into() } else { String::new() },
-        &|_, site| site.calls.iter().rev().map(|call| format!(" in {}", call.one_line())).collect(),
-        &|_, site| {
+    let details: [fn(usize, &Site) -> String; 4] = [
+        |_, site| if site.by == Chooser::Opponent { " (opponent)".into() } else { String::new() },
+        |_, site| site.calls.iter().rev().map(|call| format!(" in {}", call.one_line())).collect(),
+        |_, site| {
             site.name.as_ref().map_or(String::new(), |_| format!(", line {}", site.span.line()))
         },
-        &|index, _| format!(" #{}", index + 1),
+        |index, _| format!(" #{}", index + 1),
     ];
     for detail in details {
         let mut counts: FxHashMap<String, usize> = FxHashMap::default();
