@@ -57,14 +57,17 @@ impl Arguments {
                     ));
                     return Ok(Status::Done);
                 };
-                console::note(format!(
-                    "Trial {} is the first with {text}.",
-                    words::thousands(number + 1)
-                ));
                 number
             }
         };
         let (Story { steps, outputs }, ending) = control.install(|| explanation.tell(number));
+        if let Some(text) = &self.condition {
+            let number = words::thousands(number + 1);
+            console::note(match ending {
+                Ok(()) => format!("Trial {number} is the first with {text}."),
+                Err(_) => format!("Trial {number} goes wrong before any has {text}."),
+            });
+        }
         let filled = |mut table: Listing, rows: Vec<[String; 2]>| {
             rows.into_iter().for_each(|row| table.add(row));
             table

@@ -27,7 +27,7 @@ pub struct CellFlags {
 
 #[derive(Args)]
 pub struct Playing {
-    /// How the player of a rule with choices makes them [default: best]
+    /// How the player of a rule with choices makes them; to try each way, write play=all [default: best]
     #[arg(long, value_name = "HOW")]
     play: Option<Play>,
     /// How the opponent does [default: best]

@@ -169,3 +169,84 @@ fn a_setting_that_cannot_apply_is_refused() {
         assert_says(&ran.stderr, phrase);
     }
 }
+
+#[test]
+fn an_option_that_a_used_rule_refuses_is_no_threat() {
+    let sandbox = with(
+        r#"use "pool"
+        var score = 5
+        if choose([true, false]) { score = 20 - pool(n = choose(1..5, by = "opponent")).total }
+        output score  maximise score"#,
+    );
+    sandbox.write("pool.rule", "param n = 1 in 1..3  output total = (n)d6");
+    assert_says(&sandbox.run(&words("sweep game.rule")).stderr, "`n` cannot be 4");
+    sandbox.write("pool.rule", "param n = 1 in 1..5  output total = (n)d2");
+    assert_says(&sandbox.ok(&words("policy game.rule")).stdout, "`score` averages 12.5.");
+}
+
+#[test]
+fn dice_that_are_rolled_before_they_are_chosen_get_a_note() {
+    let note = |body: &str| {
+        let sandbox = with(&format!("{body}\nmaximise x"));
+        sandbox.ok(&words("sweep game.rule --method exact")).stderr.contains("before choosing")
+    };
+    assert!(note("output x = choose([d12, 2d6])"));
+    assert!(note("output x = choose([3, d6])"));
+    assert!(note("let arms = [{harm: d12}, {harm: 2d6}]  output x = choose(arms).harm"));
+    assert!(!note("output x = choose([d6, d6])"));
+    assert!(!note("output x = choose(1..d6)"));
+}
+
+#[test]
+fn a_parameter_that_only_a_habit_reads_gets_a_note_under_best_play() {
+    let rule = "param nerve = 1 in 1..2  output x = choose([1, 2], habit = nerve)  maximise x";
+    let note = |command| with(rule).ok(&words(command)).stderr.contains("only a `habit` reads");
+    assert!(note("tune game.rule nerve=all --measure mean(x) --target max"));
+    assert!(note("compare game.rule --change nerve+=1"));
+    assert!(!note("sweep game.rule nerve=all --play habit"));
+    assert!(!note("sweep game.rule"));
+}
+
+#[test]
+fn a_habit_that_stalls_is_blamed() {
+    let sandbox = with(
+        "var turns = 0  while choose([false, true], habit = true) { turns += d2 }
+        output turns  minimise turns",
+    );
+    let compared = sandbox.run(&words("compare game.rule --change play=habit --trials 100"));
+    assert_says(&compared.stderr, "only after the change: play=habit");
+    let told = sandbox.run(&words("explain game.rule --play habit --where turns==0"));
+    assert_says(&told.stderr, "Trial 1 goes wrong before any has turns==0");
+}
+
+#[test]
+fn a_policy_that_goes_by_a_deck_is_mapped_by_its_numbers() {
+    let sandbox = with(
+        "var deck = [1, 2, 3, 4, 5, 6] * 2  var total = deal(deck)  var dealer = deal(deck)
+        while total < 11 and choose([false, true]) { total += deal(deck) }
+        while dealer < 8 { dealer += deal(deck) }
+        output win = total <= 11 and (dealer > 11 or total > dealer)  maximise win",
+    );
+    sandbox.ok(&words("policy game.rule --out best --trials 1000"));
+    assert_says(&sandbox.read("best/policy.svg"), "what is most often best, with deck left out");
+}
+
+/// A mine pays only if it is bought early, so gold alone is no guide.
+#[test]
+fn no_rule_of_thumb_is_given_that_misses_the_early_turns() {
+    let sandbox = with(
+        "var gold = 3  var mines = 0
+        for turn in 1..6 {
+            gold += d3 + 2 * mines
+            let buy = choose(0..floor(gold / 4))
+            gold -= 4 * buy  mines += buy
+        }
+        output gold  maximise gold",
+    );
+    let ran = sandbox.ok(&words("policy game.rule --trials 1000"));
+    assert!(
+        !ran.stdout.contains("as a rule") && !ran.stdout.contains("no other"),
+        "{}",
+        ran.stdout
+    );
+}

@@ -34,6 +34,8 @@ pub enum Topic {
     SkippedRow,
     UnreadCell,
     SharedAim,
+    RolledOptions,
+    IdleHabit,
 }
 
 impl Remark {

@@ -102,6 +102,26 @@ pub fn operands(expr: &mut Expr) -> Vec<&mut Expr> {
     parts
 }
 
+/// Whether its operands are all worked out, whatever they give.
+pub fn is_strict(expr: &Expr) -> bool {
+    use ExprKind::{And, Block, Call, If, Or};
+    !matches!(expr.kind, Block(..) | Call { .. } | If(..) | And(..) | Or(..))
+}
+
+/// Gives slots to the operands that have effects, in the order of the text.
+pub fn set_operands_aside(expr: &mut Expr, slots: &mut NewSlots) {
+    // The other operands can wait, unless a deal changes what they read.
+    let (deals, mut before) = (deals(expr), Vec::new());
+    let mut operands = operands(expr);
+    operands.sort_by_key(|operand| operand.span.range.start);
+    for operand in operands.into_iter().filter(|operand| deals || has_effect(operand)) {
+        slots.set_aside(operand, &mut before);
+    }
+    if !before.is_empty() {
+        expr.kind = ExprKind::Block(before, take(expr).into());
+    }
+}
+
 /// The slots that it reads without filling them itself.
 pub fn reads(expr: &Expr) -> Vec<Slot> {
     let (mut read, mut own) = (Vec::new(), Vec::new());
@@ -150,9 +170,18 @@ pub fn item(list: Expr, position: i64) -> Expr {
     ExprKind::Index(list.into(), whole(position, &span).into()).at(&span)
 }
 
-/// A comprehension as a loop, with the slots of the items still to come and of those that are made.
-/// Items that are done with are dropped, so that they part no situations.
-pub fn as_loop(expr: &mut Expr, slots: &mut NewSlots) -> Option<[Slot; 2]> {
+/// The slots of a loop through a list.
+#[derive(Clone, Copy)]
+pub struct Walk {
+    pub counter: Slot,
+    pub item: Slot,
+    /// The items still to come, and those that are made.
+    pub rest: Slot,
+    pub made: Slot,
+}
+
+/// A comprehension as a loop. Items that are done with are dropped, so that they part no situations.
+pub fn as_loop(expr: &mut Expr, slots: &mut NewSlots) -> Option<Walk> {
     let ExprKind::Build(build, list) = &mut expr.kind else { return None };
     let Build::Each { slot, source, items, .. } = &mut **build else { return None };
     let (span, mut body) = (&expr.span, Vec::new());
@@ -176,11 +205,11 @@ pub fn as_loop(expr: &mut Expr, slots: &mut NewSlots) -> Option<[Slot; 2]> {
         StatementKind::Assign { place: Place::hidden(rest), value: tail }.at(span),
         StatementKind::Assign { place: Place::hidden(made), value: joined }.at(span),
     ];
-    let (first, last) = (whole(1, span), len);
+    let walk = Walk { counter: slots.next(), item: *slot, rest, made };
+    let (counter, first, last) = (Some(walk.counter), whole(1, span), len);
     body.push(
-        StatementKind::For { counter: None, name: None, first, last, until: None, body: pass }
-            .at(span),
+        StatementKind::For { counter, name: None, first, last, until: None, body: pass }.at(span),
     );
     expr.kind = ExprKind::Block(body, read(made, span).into());
-    Some([rest, made])
+    Some(walk)
 }

@@ -5,13 +5,24 @@ use oddsmith_language::rule::code::{Build, Expr, ExprKind, ListFunction, Slot, S
 use oddsmith_model::{Error, Result, Span};
 use rustc_hash::FxHashMap;
 
+use crate::code;
 use crate::flow::{Action, Flow};
 
-/// The slots whose lists have their order from a shuffle, with that shuffle.
-type Shuffled<'r> = FxHashMap<Slot, &'r Span>;
+/// Which lists in a value have their order from a shuffle. The lowest bit is for the value itself,
+/// the next for its items, and so on. A record counts as one with its fields.
+type Depths = u32;
+
+#[derive(Default)]
+struct Shuffles {
+    slots: FxHashMap<Slot, Depths>,
+    /// For each such slot, a shuffle that it goes back to.
+    places: FxHashMap<Slot, Span>,
+    latest: Option<Span>,
+    has_changed: bool,
+}
 
 pub fn refuse_unread_shuffles(rule: &Rule, flow: &Flow) -> Result<()> {
-    let shuffled = shuffled_slots(rule);
+    let shuffled = Shuffles::of(rule).places;
     for site in &flow.sites {
         let Action::Choose { slot: chosen, .. } = flow.steps[site.step].action else { continue };
         let later = flow.steps[site.step + 1].needed.iter();
@@ -28,44 +39,76 @@ pub fn refuse_unread_shuffles(rule: &Rule, flow: &Flow) -> Result<()> {
     Ok(())
 }
 
-fn shuffled_slots(rule: &Rule) -> Shuffled<'_> {
-    let mut writes: Vec<(Slot, &Expr)> = Vec::new();
-    for statement in &rule.body {
-        statement.visit_statements(&mut |statement| match &statement.kind {
-            StatementKind::Declare { slot, value, .. } => writes.push((*slot, value)),
-            StatementKind::Assign { place, value } => writes.push((place.slot, value)),
-            _ => {}
-        });
-    }
-    let mut shuffled = Shuffled::default();
-    loop {
-        let known = shuffled.len();
-        for (slot, value) in &writes {
-            if let Some(shuffle) = shuffle_behind(value, &shuffled) {
-                shuffled.entry(*slot).or_insert(shuffle);
+impl Shuffles {
+    fn of(rule: &Rule) -> Self {
+        let mut writes: Vec<(Slot, usize, &Expr)> = Vec::new();
+        for statement in &rule.body {
+            statement.visit_statements(&mut |statement| match &statement.kind {
+                StatementKind::Declare { slot, value, .. } => writes.push((*slot, 0, value)),
+                StatementKind::Assign { place, value } => {
+                    writes.push((place.slot, place.indices().count(), value))
+                }
+                _ => {}
+            });
+        }
+        let mut shuffles = Self { has_changed: true, ..Self::default() };
+        while std::mem::take(&mut shuffles.has_changed) {
+            for (slot, depth, value) in &writes {
+                let depths = shuffles.within(value).unbounded_shl(*depth as u32);
+                shuffles.add(*slot, depths);
             }
         }
-        if shuffled.len() == known {
-            return shuffled;
+        shuffles
+    }
+
+    fn add(&mut self, slot: Slot, depths: Depths) {
+        let known = self.slots.entry(slot).or_default();
+        if depths & !*known != 0 {
+            (*known, self.has_changed) = (*known | depths, true);
+            self.places.extend(self.latest.clone().map(|shuffle| (slot, shuffle)));
         }
     }
-}
 
-fn shuffle_behind<'r>(expr: &'r Expr, shuffled: &Shuffled<'r>) -> Option<&'r Span> {
-    let keeps_order = match &expr.kind {
-        ExprKind::Read(slot) | ExprKind::Recorded { slot, .. } => {
-            return shuffled.get(slot).copied();
+    fn read(&mut self, slot: Slot) -> Depths {
+        self.latest = self.places.get(&slot).cloned().or(self.latest.take());
+        self.slots.get(&slot).copied().unwrap_or(0)
+    }
+
+    fn within(&mut self, expr: &Expr) -> Depths {
+        let parts = expr.parts();
+        let all = |this: &mut Self| parts.iter().fold(0, |depths, it| depths | this.within(it));
+        match &expr.kind {
+            ExprKind::Read(slot) | ExprKind::Recorded { slot, .. } => self.read(*slot),
+            ExprKind::Build(build, _) => match &**build {
+                Build::Draw { count: None, .. } => {
+                    let inner = all(self);
+                    self.latest = Some(expr.span.clone());
+                    inner | 1
+                }
+                Build::Draw { .. } | Build::Deal { .. } | Build::Roll { .. } => {
+                    let deck = code::deck(expr).map_or(0, |deck| {
+                        self.read(deck.slot).unbounded_shr(deck.indices().count() as u32)
+                    });
+                    (deck | all(self)) & !1
+                }
+                Build::Each { slot, source, items, .. } => {
+                    let source = self.within(source);
+                    self.add(*slot, source >> 1);
+                    (source & 1) | self.within(items)
+                }
+                _ => all(self),
+            },
+            ExprKind::Index(list, _) => self.within(list) >> 1,
+            ExprKind::Choose(choice) => self.within(&choice.options) >> 1,
+            ExprKind::List(_) => all(self) << 1,
+            ExprKind::Field(.., lacking) if lacking.as_number().is_some() => 0,
+            ExprKind::OfList(_, ListFunction::Slice(_))
+            | ExprKind::Field(..)
+            | ExprKind::Record(_)
+            | ExprKind::Call { .. }
+            | ExprKind::Block(..)
+            | ExprKind::If(..) => all(self),
+            _ => 0,
         }
-        ExprKind::Build(build, _) => match **build {
-            Build::Draw { count: None, .. } => return Some(&expr.span),
-            Build::Draw { .. } | Build::Deal { .. } | Build::Roll { .. } => false,
-            _ => true,
-        },
-        ExprKind::Field(.., lacking) => lacking.as_number().is_none(),
-        ExprKind::OfList(_, function) => matches!(function, ListFunction::Slice(_)),
-        ExprKind::Call { .. } | ExprKind::Block(..) | ExprKind::If(..) => true,
-        kind => matches!(kind, ExprKind::Record(_) | ExprKind::List(_)),
-    };
-    let parts = expr.parts().into_iter().filter(|_| keeps_order);
-    parts.filter_map(|part| shuffle_behind(part, shuffled)).next()
+    }
 }

@@ -19,6 +19,7 @@ mod pending;
 mod policy;
 mod refusal;
 mod solve;
+mod text_order;
 
 use std::borrow::Cow;
 use std::sync::Arc;
@@ -61,11 +62,12 @@ fn decide(
     // A measure's own names live in the spare slots.
     let (mut body, mut slots) = (rule.body.clone(), NewSlots(rule.slots + SPARE_SLOTS));
     let mut listed = None;
+    text_order::restore(&mut body, &mut slots);
     for (chooser, param) in &aim.manners {
         apply_manner(&mut body, *chooser, Play::of(&cell[*param]))?;
     }
     if body.iter().any(code::statement_chooses) {
-        pending::name_all(&mut body, &mut slots);
+        let siftings = pending::name_all(&mut body, &mut slots);
         let question = Question::of(rule, cell);
         let tables = match question.recall().filter(|_| !is_listed) {
             Some(tables) => tables,
@@ -75,7 +77,8 @@ fn decide(
                 let flow = Flow::of(&aimed, aim, cell);
                 hidden::refuse_unread_shuffles(&aimed, &flow)?;
                 let game = game::solved(&aimed, &flow, cell, stop)?;
-                listed = is_listed.then(|| policy::listed(&flow, &game, stop)).transpose()?;
+                listed =
+                    is_listed.then(|| policy::listed(&flow, &game, &siftings, stop)).transpose()?;
                 let tables = Arc::new(Tables::of(&aimed, &flow, &game)?);
                 question.keep(&tables, game.graph.nodes);
                 tables

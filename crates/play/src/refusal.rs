@@ -38,6 +38,11 @@ pub fn error(trouble: Trouble, rule: &Rule, flow: &Flow, states: &States) -> Err
         Trouble::Standoff(node) => at(node, "with best play this game never ends")
             .note("each side would rather wait than be the one to move on")
             .help("limit the number of turns, or make waiting cost something"),
+        Trouble::Imprecise(bound) => {
+            Error::at(&flow.aim.span, "the best options cannot be told from the others")
+                .note(format!("rounding could move the mean of `{aim}` by {bound:.0e}"))
+                .help("shorten the game, or make the aim of smaller numbers, if large ones cancel in it")
+        }
         Trouble::Unbounded(node) => {
             let by = if let Action::Choose { by, .. } = step(node).action { by } else { Chooser::Player };
             let way = if flow.aim.maximises == (by == Chooser::Player) { "raise" } else { "lower" };
@@ -67,7 +72,7 @@ fn situated(error: Error, node: u32, flow: &Flow, states: &States) -> Error {
 fn by_habit(error: Error, flow: &Flow) -> Error {
     let sides = Chooser::BOTH.into_iter().filter(|by| flow.sites.iter().any(|site| site.by == *by));
     error
-        .help("give each choice a `habit` and play by that, which needs no solving")
+        .help("to go without best play, see that each choice has a `habit` and play by that, which needs no solving")
         .coded(ErrorCode::TooManySituations(sides.collect()))
 }
 

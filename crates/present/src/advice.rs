@@ -34,7 +34,9 @@ impl FrontEnd {
                     Self::Workbench => format!("“How {} chooses” set to habit", side.described()),
                 };
                 let settings = sides.iter().map(setting).collect::<Vec<_>>().join(" and ");
-                format!("give each choice a `habit`, and use {settings}, which needs no solving")
+                format!(
+                    "to go without best play, see that each choice has a `habit` and use {settings}, which needs no solving"
+                )
             }
             (ErrorCode::TooManyRows, _) => {
                 format!("sweep fewer cells, or record fewer outputs with {outputs}")

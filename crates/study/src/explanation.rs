@@ -1,6 +1,7 @@
 //! One trial of one cell, found by its outcome and told step by step.
 
 use std::borrow::Cow;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use oddsmith_language::rule::{self, Rule};
 use oddsmith_language::syntax;
@@ -61,9 +62,13 @@ impl<'a> Explanation<'a> {
                 holds => holds.map(|holds| holds.then_some(number)).transpose(),
             }
         };
+        // Trials that go wrong can take a second each, so none is started after one that is found.
+        let earliest = AtomicU64::new(u64::MAX);
+        let test = |number| test(number).inspect(|_| _ = earliest.fetch_min(number, Relaxed));
         for start in (0..most).step_by(ROUND as usize) {
             let stretch = |offsets: &mut dyn Iterator<Item = u64>| {
-                Ok(offsets.map(|it| start + it).find_map(test))
+                let numbers = offsets.map(|it| start + it);
+                Ok(numbers.take_while(|it| *it < earliest.load(Relaxed)).find_map(test))
             };
             let round = || {
                 control.fold(ROUND.min(most - start), STRETCH, stretch, |first, later| {

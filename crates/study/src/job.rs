@@ -220,7 +220,9 @@ impl Job {
         }
         // Remarks on the files are given once: by the sweep, or else by the first study.
         if let (None, Some(first)) = (&sweep, studies.first_mut()) {
-            first.found.notes.splice(0..0, self.sweep.grid.rule.notes());
+            let on_files = self.design().grid.rule.notes();
+            first.found.notes.retain(|note| !on_files.contains(note));
+            first.found.notes.splice(0..0, on_files);
         }
         Ok(Response {
             title: self.title.clone(),

@@ -63,7 +63,13 @@ fn check_agreement(policy: &Policy, followed: &Estimate, trials: u64) -> Result<
                 "best play was solved as worth {}, but following it gives {found}",
                 policy.value
             );
-            Err(Error::machine(message).coded(ErrorCode::EnginesDisagree))
+            let error = Error::machine(message);
+            Err(match followed.exact {
+                Some(_) => {
+                    error.help("oddsmith is at fault; trust no figure of this rule's best play")
+                }
+                None => error.coded(ErrorCode::EnginesDisagree),
+            })
         }
         _ => Ok(()),
     }

@@ -26,6 +26,7 @@ pub struct Dependence {
     cell_params: CellParams,
     /// What every choice goes by: the aim, and how each side plays.
     motives: Vec<Node>,
+    skips_habits: bool,
 }
 
 impl Rule {
@@ -49,11 +50,26 @@ impl Rule {
             remarks: self.remarks.clone(),
         }
     }
+
+    /// The parameters that bear on an output only through a `habit`.
+    pub fn params_of_habits(&self) -> Vec<usize> {
+        let [mut all, without] = [false, true].map(|skips_habits| {
+            let outputs = self.outputs.iter().map(|output| Node::Slot(output.slot.0));
+            Dependence::new(self, skips_habits).params_behind(outputs.collect())
+        });
+        all.retain(|param| !without.contains(param));
+        all
+    }
 }
 
 impl Dependence {
     pub fn of(rule: &Rule) -> Self {
-        let mut graph = Self { cell_params: rule.cell_params.clone(), ..Self::default() };
+        Self::new(rule, false)
+    }
+
+    fn new(rule: &Rule, skips_habits: bool) -> Self {
+        let cell_params = rule.cell_params.clone();
+        let mut graph = Self { cell_params, skips_habits, ..Self::default() };
         if let Some(aim) = &rule.aim {
             graph.motives.push(Node::Slot(rule.outputs[aim.output].slot.0));
             graph.motives.extend(aim.manners.iter().map(|(_, param)| Node::Param(*param)));
@@ -167,7 +183,12 @@ impl Dependence {
                 let read = cells.filter(|(index, _)| lookup.reaches(*index));
                 sources.extend(read.map(|(_, param)| Node::Param(param)));
             }
-            ExprKind::Choose(_) => sources.extend(&self.motives),
+            ExprKind::Choose(choice) => {
+                sources.extend(&self.motives);
+                if self.skips_habits {
+                    return self.read(&choice.options, sources);
+                }
+            }
             ExprKind::Block(body, _) => self.statements(body, None),
             ExprKind::Build(build, _) if let Build::Deal { deck, .. } = &**build => {
                 sources.push(Node::Slot(deck.slot.0));

@@ -196,8 +196,13 @@ impl Lowering<'_> {
                 flags.into_iter().for_each(set);
             }
             StatementKind::Unless { body, .. } => self.statements(body),
-            // The engines hold the trials of best play to it.
-            StatementKind::Ensure { condition, .. } => _ = self.value(condition),
+            StatementKind::Ensure { condition, fault, shown } => {
+                let condition = self.value(condition);
+                if !matches!(condition.kind, ExprKind::Constant(Value::Truth(true))) {
+                    let shown = shown.into_iter().map(|value| self.value(value)).collect();
+                    self.emit(Action::Ensure { condition, fault, shown }, span);
+                }
+            }
         }
     }
 
@@ -263,7 +268,8 @@ impl Lowering<'_> {
             && code::has_effect(items)
         {
             let is_unordered = self.rule.unordered.has_list(*list) && !has_deals;
-            for slot in code::as_loop(expr, &mut self.slots).into_iter().flatten() {
+            let walk = code::as_loop(expr, &mut self.slots);
+            for slot in walk.iter().flat_map(|walk| [walk.rest, walk.made]) {
                 self.constants.mark_changed(slot);
                 self.flow.unordered.extend(is_unordered.then_some(slot));
             }

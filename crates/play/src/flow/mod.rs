@@ -6,7 +6,7 @@ mod needs;
 mod slice;
 
 use oddsmith_language::rule::code::{Expr, Place, Slot, StreamKey};
-use oddsmith_language::rule::{Aim, Rule};
+use oddsmith_language::rule::{Aim, Fault, Rule};
 use oddsmith_language::trace::{SeededDice, Trial};
 use oddsmith_model::{Chooser, Span, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -63,6 +63,11 @@ pub enum Action {
         end: usize,
     },
     Jump(usize),
+    Ensure {
+        condition: Expr,
+        fault: Fault,
+        shown: Vec<Expr>,
+    },
     End,
 }
 
@@ -115,6 +120,7 @@ impl Action {
             | Self::Roll { source: expr, .. }
             | Self::Choose { options: expr, .. }
             | Self::Branch { condition: expr, .. } => vec![expr],
+            Self::Ensure { condition, shown, .. } => shown.iter().chain([condition]).collect(),
             Self::Skip | Self::Unset(_) | Self::Jump(_) | Self::End => Vec::new(),
         }
     }

@@ -19,12 +19,22 @@ pub fn keep_what_bears_on(steps: &mut [Step], aim: Slot) {
     let mut pending = writers.remove(&aim).unwrap_or_default();
     pending
         .extend((0..steps.len()).filter(|it| matches!(steps[*it].action, Action::Choose { .. })));
-    while let Some(index) = pending.pop() {
-        if !std::mem::replace(&mut is_kept[index], true) {
-            pending.extend(steps[index].within);
-            pending.extend(steps[index].reads.iter().filter_map(|it| writers.remove(it)).flatten());
+    let mut keep = |mut pending: Vec<usize>, writers: &mut FxHashMap<Slot, Vec<usize>>| {
+        while let Some(index) = pending.pop() {
+            if !std::mem::replace(&mut is_kept[index], true) {
+                let Step { within, reads, .. } = &steps[index];
+                pending.extend(*within);
+                pending.extend(reads.iter().filter_map(|it| writers.remove(it)).flatten());
+            }
         }
-    }
+    };
+    keep(pending, &mut writers);
+    // An option that breaks a used rule's limits could sway the game without ever being played.
+    let guards_what_is_kept = |index: &usize| {
+        matches!(steps[*index].action, Action::Ensure { .. })
+            && steps[*index].reads.iter().any(|slot| !writers.contains_key(slot))
+    };
+    keep((0..steps.len()).filter(guards_what_is_kept).collect(), &mut writers);
     for (step, _) in steps.iter_mut().zip(is_kept).filter(|(_, is_kept)| !is_kept) {
         step.action = match step.action {
             Action::Branch { end, .. } => Action::Jump(end),

@@ -22,6 +22,8 @@ const CHECKPOINTS: [usize; 3] = [1 << 13, 1 << 16, 1 << 19];
 const WIDEST_STAKE: f64 = 3.7e19;
 /// The most that the states beyond those explored may change the game's value.
 const NEGLIGIBLE: f64 = 1e-14;
+/// As a share of the game's value. Only `policy` states the bound, so it must be too small to show.
+const WIDEST_BOUND: f64 = 1e-6;
 
 pub struct Game {
     pub graph: Graph,
@@ -75,5 +77,9 @@ fn explore_and_solve(
             Err(trouble) => return Err(trouble),
         }
     }
-    Ok((solve::solve(&explorer.graph, Goal::Aim, stop)?, reach))
+    let solution = solve::solve(&explorer.graph, Goal::Aim, stop)?;
+    match solution.bound() <= WIDEST_BOUND * solution.values[ROOT as usize].abs().max(1.0) {
+        true => Ok((solution, reach)),
+        false => Err(Trouble::Imprecise(solution.bound())),
+    }
 }

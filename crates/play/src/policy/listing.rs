@@ -2,44 +2,53 @@
 
 use std::collections::BTreeSet;
 
+use oddsmith_language::rule::code::Slot;
 use oddsmith_language::trace::essence;
 use oddsmith_model::studies::{ChoicePolicy, CodedColumn, Policy};
 use oddsmith_model::{Cancellation, Chooser, Result, Value};
 use rustc_hash::FxHashMap;
 
+use super::column::{coded, column_of};
+use super::sifted::Sifted;
 use super::{distinct, nodes_by_site, sorted_rows, telling_columns};
 use crate::flow::{Flow, Label, Site};
 use crate::game::Game;
+use crate::pending::{Sifting, Siftings};
 use crate::solve::{self, Goal, ROOT, Trouble, Worth};
 
 /// A situation is left out if the states that were never explored could move its figures so much.
 const MOST_DOUBT: f64 = 1e-9;
-/// Longer lists are written as counts.
-const SHORT_LIST: usize = 8;
 
-pub fn listed(flow: &Flow, game: &Game, stop: &Cancellation) -> Result<Policy> {
+pub fn listed(
+    flow: &Flow,
+    game: &Game,
+    siftings: &Siftings,
+    stop: &Cancellation,
+) -> Result<Policy> {
     let visits = match solve::visits(&game.graph, &game.solution, stop) {
         Ok(visits) => Some(visits),
         Err(Trouble::Fault(cancelled)) => return Err(cancelled),
         Err(_) => None,
     };
     let nodes = nodes_by_site(flow, game, |node| game.doubt(node) <= MOST_DOUBT);
-    let sites = flow.sites.iter().zip(site_names(&flow.sites)).zip(nodes);
-    let choices = sites
-        .filter(|(_, nodes)| !nodes.is_empty())
-        .map(|((site, name), nodes)| choice(flow, game, (site, name), &nodes, visits.as_deref()));
+    let sites = flow.sites.iter().zip(site_names(&flow.sites, siftings)).zip(nodes);
+    let choices = sites.filter(|(_, nodes)| !nodes.is_empty()).map(|((site, name), nodes)| {
+        choice(flow, game, (site, name), siftings.get(&site.key), &nodes, visits.as_deref())
+    });
     Ok(Policy {
         value: flow.sign() * game.solution.values[ROOT as usize] + 0.0,
-        error: game.solution.errors[ROOT as usize] + game.doubt(ROOT),
+        error: game.solution.bound() + game.doubt(ROOT),
         is_cut_off: game.is_cut_off(),
         choices: choices.collect(),
     })
 }
 
 /// The shortest that tell the sites apart.
-fn site_names(sites: &[Site]) -> Vec<String> {
-    let base =
-        |site: &Site| site.name.clone().unwrap_or_else(|| format!("line {}", site.span.line()));
+fn site_names(sites: &[Site], siftings: &Siftings) -> Vec<String> {
+    let base = |site: &Site| {
+        let of_kept = || Some(siftings.get(&site.key)?.name.as_ref()?.text().to_owned());
+        site.name.clone().or_else(of_kept).unwrap_or_else(|| format!("line {}", site.span.line()))
+    };
     let mut names: Vec<String> = sites.iter().map(base).collect();
     let details: [fn(usize, &Site) -> String; 4] = [
         |_, site| if site.by == Chooser::Opponent { " (opponent)".into() } else { String::new() },
@@ -63,20 +72,24 @@ fn choice(
     flow: &Flow,
     game: &Game,
     (site, name): (&Site, String),
+    sifting: Option<&Sifting>,
     nodes: &[u32],
     visits: Option<&[f64]>,
 ) -> ChoicePolicy {
-    let (best, margins): (Vec<Value>, Vec<_>) =
-        nodes.iter().map(|node| decision(game, *node)).unzip();
-    let mut known = FxHashMap::default();
-    let code = |value: Value| {
-        let next = known.len() as u32;
-        *known.entry(value).or_insert(next)
+    let needed = &flow.steps[site.step].needed;
+    let sifted = sifting.and_then(|it| Some((it, Sifted::of(game, it, needed, nodes)?)));
+    let nodes = sifted.as_ref().map_or(nodes, |(_, sifted)| &sifted.nodes);
+    let decide = |row: usize| {
+        let (best, lead) =
+            sifted.as_ref().map_or_else(|| decision(game, nodes[row]), |it| it.1.decision(row));
+        let tied = |lead: Worth| Worth {
+            value: if lead.value <= lead.error { 0.0 } else { lead.value },
+            ..lead
+        };
+        (best, lead.map(tied))
     };
-    let rows: Vec<u32> = best.into_iter().map(code).collect();
-    let mut values = vec![None; known.len()];
-    known.into_iter().for_each(|(value, code)| values[code as usize] = Some(value));
-    let best = coded("best".into(), &values, &rows);
+    let (best, margins): (Vec<Value>, Vec<_>) = (0..nodes.len()).map(decide).unzip();
+    let best = column_of("best".into(), best);
     let agree = |a: usize, b: usize| {
         let same_margin = match (margins[a], margins[b]) {
             (Some(a), Some(b)) => (a.value - b.value).abs() <= a.error + b.error,
@@ -84,7 +97,13 @@ fn choice(
         };
         best.rows[a] == best.rows[b] && same_margin
     };
-    let mut variables = variables(flow, game, site, nodes);
+    let list_label = Label { text: String::new(), is_name: true, line: site.span.line() };
+    let parts = sifted.iter().flat_map(|(it, _)| [it.walk.item, it.walk.rest]).collect::<Vec<_>>();
+    let mut variables = variables(flow, game, site, nodes, &parts);
+    if let Some((sifting, sifted)) = &sifted {
+        let lists = sifted.lists.iter().map(|list| Value::List(list[..].into()));
+        variables.insert(0, (column_of(sifting.list.one_line(), lists), &list_label));
+    }
     let columns: Vec<&[u32]> = variables.iter().map(|(column, _)| &column.rows[..]).collect();
     let mut is_kept = telling_columns(&columns, agree);
     // A hand's total follows from the cards that are left, but is what a player would go by.
@@ -143,13 +162,7 @@ fn decision(game: &Game, node: u32) -> (Value, Option<Worth>) {
     let least = others
         .map(|(edge, _)| view.lead(node, pick, edge))
         .min_by(|a, b| a.value.total_cmp(&b.value));
-    (
-        best.clone(),
-        least.map(|lead| Worth {
-            value: if lead.value <= lead.error { 0.0 } else { lead.value },
-            ..lead
-        }),
-    )
+    (best.clone(), least)
 }
 
 /// A column for each slot, or each field of a record. The rule's own names come first, and lists last.
@@ -158,9 +171,10 @@ fn variables<'f>(
     game: &Game,
     site: &Site,
     nodes: &[u32],
+    left_out: &[Slot],
 ) -> Vec<(CodedColumn, &'f Label)> {
-    let mut columns = Vec::new();
-    for (position, slot) in flow.steps[site.step].needed.iter().enumerate() {
+    let (mut columns, needed) = (Vec::new(), flow.steps[site.step].needed.iter().enumerate());
+    for (position, slot) in needed.filter(|(_, slot)| !left_out.contains(slot)) {
         let (codes, rows) = distinct(nodes.iter().map(|node| game.states.codes(*node)[position]));
         let label = &flow.labels[slot];
         let mut pending = vec![(
@@ -199,39 +213,4 @@ fn with_distinct_names(variables: Vec<(CodedColumn, &Label)>) -> Vec<CodedColumn
         named.push(column);
     }
     named
-}
-
-/// `rows` are places among the `values`, which need be neither in order nor different.
-fn coded(name: String, values: &[Option<Value>], rows: &[u32]) -> CodedColumn {
-    let sorted: Vec<_> = values.iter().collect::<BTreeSet<_>>().into_iter().collect();
-    let places: Vec<u32> =
-        values.iter().map(|it| sorted.partition_point(|low| *low < it) as u32).collect();
-    let shown = |value: &Option<Value>| match value {
-        Some(plain @ (Value::Number(_) | Value::Truth(_) | Value::Label(_))) => plain.clone(),
-        other => Value::Label(other.as_ref().map_or("not recorded".into(), spelt).into()),
-    };
-    let rows = rows.iter().map(|row| places[*row as usize]).collect();
-    CodedColumn { name, values: sorted.into_iter().map(shown).collect(), rows }
-}
-
-/// In full, so that no two values look alike.
-fn spelt(value: &Value) -> String {
-    let joined = |parts: &mut dyn Iterator<Item = String>| parts.collect::<Vec<_>>().join(", ");
-    match value {
-        Value::List(items) => {
-            let runs = items.chunk_by(|a, b| a == b && items.len() > SHORT_LIST);
-            let run = |run: &[Value]| match run.len() {
-                1 => spelt(&run[0]),
-                count => format!("{count} × {}", spelt(&run[0])),
-            };
-            format!("[{}]", joined(&mut runs.map(run)))
-        }
-        Value::Record(fields) => {
-            format!(
-                "{{{}}}",
-                joined(&mut fields.iter().map(|(name, it)| format!("{name}: {}", spelt(it))))
-            )
-        }
-        _ => value.to_string(),
-    }
 }

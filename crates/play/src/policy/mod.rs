@@ -1,7 +1,9 @@
 //! The best options as a policy: in tables for the engines, and in a listing for people.
 
+mod column;
 mod features;
 mod listing;
+mod sifted;
 mod table;
 
 use std::hash::BuildHasher;

@@ -46,7 +46,7 @@ impl Tables {
                     + 1
             };
             let best: Vec<i64> = nodes.iter().map(position).collect();
-            let mut columns = columns(rule, flow, game, site, &nodes)?;
+            let mut columns = columns(rule, flow, game, (site, &nodes), &mut slots)?;
             let rows: Vec<&[u32]> = columns.iter().map(|column| &column.rows[..]).collect();
             let mut is_telling = telling_columns(&rows, |a, b| best[a] == best[b]).into_iter();
             columns.retain(|_| is_telling.next() == Some(true));
@@ -87,8 +87,8 @@ fn columns(
     rule: &Rule,
     flow: &Flow,
     game: &Game,
-    site: &Site,
-    nodes: &[u32],
+    (site, nodes): (&Site, &[u32]),
+    slots: &mut NewSlots,
 ) -> Result<Vec<Column>> {
     let (mut unused, mut columns) = (SeededDice::new(0, 0), Vec::new());
     let mut trial = Trial::new(rule, &[], &mut unused);
@@ -97,7 +97,9 @@ fn columns(
         let values: Vec<Option<Value>> =
             codes.into_iter().map(|code| game.states.value(code)).collect();
         let known = values.iter().flatten().collect();
-        for mut feature in features::of(read(slot, &site.span), &known, flow.is_unordered(slot)) {
+        let features = features::of(read(slot, &site.span), &known, flow.is_unordered(slot), slots);
+        trial.slots_mut().resize(slots.0, None);
+        for mut feature in features {
             let mut numbers = Vec::new();
             for value in &values {
                 trial.slots_mut()[slot.0].clone_from(value);

@@ -103,7 +103,18 @@ impl<'a> Part<'a> {
                 return Err(Trouble::Standoff(*stuck));
             }
         }
-        if goal == Goal::Aim { self.break_ties(&ways, solution, effort) } else { Ok(()) }
+        if goal == Goal::Frontier {
+            return Ok(());
+        }
+        let best: Vec<f64> = self.nodes.iter().map(|it| solution.values[*it as usize]).collect();
+        self.break_ties(&ways, solution, effort)?;
+        let own =
+            self.nodes.iter().zip(best).map(|(it, best)| solution.values[*it as usize] - best);
+        let edges = self.nodes.iter().flat_map(|node| self.graph.edges(*node));
+        let later = edges.map(|edge| solution.losses[self.graph.targets[edge] as usize]);
+        let loss = own.map(f64::abs).fold(0.0, f64::max) + later.fold(0.0, f64::max);
+        self.nodes.iter().for_each(|node| solution.losses[*node as usize] = loss);
+        Ok(())
     }
 
     fn sweep(&self, goal: Goal, solution: &mut Solution) {
@@ -182,10 +193,11 @@ impl<'a> Part<'a> {
         solution: &mut Solution,
         effort: &mut Effort<'_>,
     ) -> Result<(), Trouble> {
-        let Solution { values, errors, picks } = solution;
+        let Solution { values, errors, picks, .. } = solution;
         let found = Solution {
             values: std::mem::take(values),
             errors: std::mem::take(errors),
+            losses: Vec::new(),
             picks: Vec::new(),
         };
         let view = found.view(self.graph, Goal::Aim);

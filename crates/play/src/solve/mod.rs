@@ -29,6 +29,8 @@ pub enum Trouble {
     Unbounded(u32),
     /// Each side would rather wait than be the one to move on.
     Standoff(u32),
+    /// The value is known no better than this.
+    Imprecise(f64),
 }
 
 impl From<Error> for Trouble {
@@ -48,7 +50,11 @@ pub enum Goal {
 pub struct Solution {
     /// What the player still gains from there on.
     pub values: Vec<f64>,
+    /// Bounds on what rounding has done to the values, which are those of the policy.
     pub errors: Vec<f64>,
+    /// Bounds on what is given away by taking options that only seem to tie. If these counted as
+    /// errors, each would widen the ties before it, and so grow from choice to choice.
+    pub losses: Vec<f64>,
     /// The edge that is chosen.
     pub picks: Vec<u32>,
 }
@@ -77,8 +83,8 @@ fn is_cyclic(graph: &Graph, nodes: &[u32]) -> bool {
 }
 
 pub fn solve(graph: &Graph, goal: Goal, stop: &Cancellation) -> Result<Solution, Trouble> {
-    let (values, errors) = (vec![0.0; graph.nodes], vec![0.0; graph.nodes]);
-    let mut solution = Solution { values, errors, picks: vec![0; graph.nodes] };
+    let [values, errors, losses] = std::array::from_fn(|_| vec![0.0; graph.nodes]);
+    let mut solution = Solution { values, errors, losses, picks: vec![0; graph.nodes] };
     solution.values[graph.explored()..].fill(f64::from(goal == Goal::Frontier));
     let (components, mut effort) = (components(graph), Effort::new(stop));
     let mut places = vec![cycle::OUTSIDE; graph.nodes];
@@ -93,7 +99,8 @@ pub fn solve(graph: &Graph, goal: Goal, stop: &Cancellation) -> Result<Solution,
                 Some(_) => view.first_of_the_best(node),
                 None => (0, view.roll(node)),
             };
-            let node = node as usize;
+            let (loss, node) = (view.loss(node, pick), node as usize);
+            solution.losses[node] = loss;
             (solution.values[node], solution.errors[node]) = (worth.value, worth.error);
             solution.picks[node] = pick as u32;
         }
@@ -102,6 +109,11 @@ pub fn solve(graph: &Graph, goal: Goal, stop: &Cancellation) -> Result<Solution,
 }
 
 impl Solution {
+    /// How far the game's value may be from that of best play.
+    pub fn bound(&self) -> f64 {
+        self.errors[ROOT as usize] + self.losses[ROOT as usize]
+    }
+
     pub fn view<'a>(&'a self, graph: &'a Graph, goal: Goal) -> View<'a> {
         View { graph, goal, solution: self }
     }
@@ -169,7 +181,17 @@ impl View<'_> {
         let best = self.best(node);
         let first =
             self.graph.edges(node).find(|edge| self.is_as_good(node, *edge, best)).unwrap_or(best);
-        let (own, best) = (self.option(node, first), self.option(node, best));
-        (first, Worth { error: own.error.max(best.error + (best.value - own.value).abs()), ..own })
+        (first, self.option(node, first))
+    }
+
+    fn loss(self, node: u32, pick: usize) -> f64 {
+        let later = |edge: usize| self.solution.losses[self.graph.targets[edge] as usize];
+        let edges = self.graph.edges(node);
+        match self.graph.mover(node) {
+            Some(_) => {
+                edges.map(|it| self.lead(node, it, pick).value + later(it)).fold(0.0, f64::max)
+            }
+            None => edges.map(|edge| self.graph.weights[edge] * later(edge)).sum(),
+        }
     }
 }

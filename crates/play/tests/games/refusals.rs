@@ -45,6 +45,21 @@ fn each_mistake_is_named() {
             "fn rest(list) = list[2..4]  let a = rest(shuffled(1..4))  let i = choose([1, 2])  output x = a[i]  maximise x",
             "with `deal`",
         ),
+        (
+            "let all = [{deck: shuffled(1..3)}]  let me = all[1]  output x = choose(1..3) == me.deck[1]  maximise x",
+            "with `deal`",
+        ),
+        (
+            "var all = [{deck: [1]}]  all[1].deck = shuffled(1..3)  let own = [it for it in all][1]  output x = own.deck[choose(1..3)]  maximise x",
+            "with `deal`",
+        ),
+        (
+            "var t = 1000000000000000  t += choose([0, 1])  output x = t - 1000000000000000  maximise x",
+            "cannot be told from the others",
+        ),
+        ("let x = choose([1, 2])  maximise x", "`output x`"),
+        ("output x = choose([\"a\"], habit = true) == \"a\"  maximise x", "one of the options"),
+        ("output x = choose([1, 2], by = opponent)  maximise x", "in quotes"),
         ("output x = 6 - floor(6 / choose([1, 0]))  minimise x", "one of them leads here"),
         ("output x = sum(draw(9, 1..52)[1..choose([8, 9])])  maximise x", "too many outcomes"),
         ("output x = choose([1, 2])  maximise y", "no output is called `y`"),

@@ -23,6 +23,10 @@ fn a_choice_can_go_by_any_kind_of_value() {
         ("let x = count(30d2 == 1)  output won = choose([true, false]) == (x > 15)".into(), 1.0),
         ("var deck = shuffled(1..4)  let top = deal(deck)  output won = choose(1..4) == deal(deck)".into(), 1.0 / 3.0),
         ("let top = shuffled(1..4)[1]  output won = choose(1..4) == top".into(), 1.0),
+        ("var deck = [{gold: 1}, {gold: 2}, {gold: 3, curse: \"slow\"}]  output won = choose(deal(2, deck)).gold".into(), 8.0 / 3.0),
+        ("let x = roll([{v: 1, tag: \"a\"}, {v: 2}, {v: 3, more: {w: 1}}])  output won = choose(1..3) == x.v".into(), 1.0),
+        ("let hand = draw(2, [{v: 1, tag: \"a\"}, {v: 1}, {v: 2}, {v: 2, tag: \"b\"}])  output won = choose(2..4) == sum(hand).v".into(), 1.0),
+        ("var deck = [{v: 1, tag: \"a\"}, {v: 1}, {v: 2}]  let gone = deal(2, deck)  output won = choose(1..2) == deal(deck).v".into(), 1.0),
         ("var dice = roll(3, [1, 2])  dice = [if choose([false, true]) then d2 else x for x in dice]  output won = sum(dice)".into(), 5.25),
     ];
     for (text, worth) in games {
@@ -86,4 +90,59 @@ fn a_rare_win_is_still_played_for() {
     let text = "output won = count((choose([20, 21]))d6 == 6) >= 20  maximise won";
     let exact = (21.0 * 5.0 + 1.0) / 6.0_f64.powi(21);
     assert!((best(text).policy().value / exact - 1.0).abs() < 1e-12);
+}
+
+#[test]
+fn a_choice_sees_what_is_written_before_it_and_nothing_after() {
+    let games = [
+        ("choose(1..6) in sorted(2d6)", 11.0 / 36.0),
+        ("choose(1..6) in [d6, d6]", 11.0 / 36.0),
+        ("d6 in [choose(1..6)]", 1.0),
+        ("choose([\"a\", \"b\"]) in draw(1, [\"a\", \"b\"])", 0.5),
+        ("count(choose(1..6) == sorted(2d6))", 1.0 / 3.0),
+        ("count(choose(1..6) == 2d6)", 1.0 / 3.0),
+        ("count((choose(1..6)) == d6)", 1.0 / 6.0),
+        ("count(sorted(2d6) == choose(1..6))", 7.0 / 6.0),
+        ("count(2d6 == choose(1..6))", 7.0 / 6.0),
+        ("any(d6 == (choose(1..6)))", 1.0),
+        ("sum(highest(choose(0..1), [d6 - 3.5]))", 0.0),
+        ("sum(highest(choose(1..2), (d2)d1)) - 1.5", 0.0),
+        ("sum(draw(choose(0..1), [d6 - 3.5]))", 0.0),
+        ("sum(roll(choose(0..1), [d6 - 3.5]))", 0.0),
+        ("sum(choose(0..1) * [d6 - 3.5])", 0.0),
+        ("sum([d6 - 3.5] * choose(0..1))", 0.75),
+        ("[d2, d2][choose(1..2)]", 1.75),
+        ("{z: choose(1..2), a: d2} == {z: 1, a: 1}", 0.5),
+    ];
+    for (value, worth) in games {
+        best(&format!("output won = {value}\nmaximise won")).assert_worth(worth, value);
+    }
+}
+
+/// The options differ by less and less, down to 2^-50.
+#[test]
+fn near_ties_do_not_add_up_over_a_long_game() {
+    let text = "var hits = 0  repeat 60 { hits += any((choose(1..50))d6 >= 4) }
+        output hits  maximise hits";
+    let played = best(text);
+    let (policy, followed) = (played.policy(), played.solved().unwrap()[0]);
+    assert!((60.0 - followed).abs() <= policy.error && policy.error < 1e-8, "{followed}");
+}
+
+/// A new d3 is worth 2, so a 2 may as well be kept.
+#[test]
+fn keeping_items_one_by_one_is_listed_as_one_choice() {
+    let text = "let dice = sorted(2d3)  let kept = [die for die in dice if choose([true, false])]
+        output score = sum(kept) + (2 - len(kept))d3  maximise score";
+    let expected = [
+        "dice=[1, 1] best=[] 1.0000 0.1111",
+        "dice=[2, 1] best=[2] 0.0000 0.2222",
+        "dice=[2, 2] best=[2, 2] 0.0000 0.1111",
+        "dice=[3, 1] best=[3] 1.0000 0.2222",
+        "dice=[3, 2] best=[3, 2] 0.0000 0.2222",
+        "dice=[3, 3] best=[3, 3] 1.0000 0.1111",
+    ];
+    let played = best(text);
+    assert_eq!(rows(&played.policy().choices[0]), expected);
+    assert_eq!(played.policy().choices[0].name, "kept");
 }

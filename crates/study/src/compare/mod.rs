@@ -9,7 +9,8 @@ use oddsmith_language::files::Files;
 use oddsmith_language::rule::Rule;
 use oddsmith_model::studies::{Answer, CompareAnswer, CompareRequest, ComparisonRow, Found};
 use oddsmith_model::{
-    Blame, Distribution, Error, Kind, Note, OutputInfo, Remark, Result, Topic, Value, limits, words,
+    Blame, Distribution, Error, ErrorKind, Kind, Note, OutputInfo, Remark, Result, Topic, Value,
+    limits, words,
 };
 
 use crate::entry::{Study, each_item, optional};
@@ -93,6 +94,9 @@ impl Compare {
             |it: &&Remark| it.topic == Topic::UnreadCell && !grid.rule.remarks.contains(it);
         let unread = other.grid.rule.remarks.iter().filter(is_new);
         let mut notes: Vec<Note> = unread.cloned().map(Note::Remark).collect();
+        if against.is_none() {
+            notes.extend(sweep.on_idle_habits(changed.into_iter()).into_iter().map(Note::Remark));
+        }
         let (before, after): (Vec<_>, _) =
             measure_pairs(sweep, &other.rule, &mut notes)?.into_iter().unzip();
         if grid.checked_len()?.saturating_mul(before.len()) > limits::RESULT_ROWS {
@@ -126,7 +130,8 @@ impl Compare {
             Visit::Found(changed) => {
                 let sides =
                     [Side { sweep: before, values }, Side { sweep: after, values: &changed }];
-                differences(sides, run).map(Visit::Found)
+                let found = differences(sides, run);
+                found.map(Visit::Found).map_err(|error| self.blamed(error, sides, run))
             }
             Visit::Skipped(reason) => Ok(Visit::Skipped(reason)),
         })?;
@@ -157,6 +162,16 @@ impl Compare {
             distributions: Vec::new(),
         };
         Ok(run.found(answer, trials, notes))
+    }
+
+    /// The two sides are rolled as one, so each is tried alone to see which went wrong.
+    fn blamed(&self, error: Error, sides: [Side<'_>; 2], run: Run<'_>) -> Error {
+        let run = run.with_trials(run.settings.effort.usual_trials().min(DRAWN_TRIALS));
+        let fails = |Side { sweep, values }| run.once(|run| sweep.measure(values, run)).is_err();
+        match error.kind() == ErrorKind::Input && fails(sides[1]) && !fails(sides[0]) {
+            true => error.note(format!("only after the change: {}", self.described.join(", "))),
+            false => error,
+        }
     }
 
     /// They are only drawn, so a number with too many values goes without.

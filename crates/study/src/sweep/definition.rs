@@ -197,7 +197,34 @@ impl Sweep {
 
     pub fn design(&self) -> Design {
         let measures = self.measures.iter().map(|measure| measure.info(&self.rule)).collect();
-        Design { grid: self.grid.clone(), outputs: self.outputs(), measures }
+        let (mut grid, idle) = (self.grid.clone(), self.on_idle_habits(self.grid.given()));
+        if !idle.is_empty() {
+            Remark::add_new(&mut Arc::make_mut(&mut grid.rule).remarks, idle);
+        }
+        Design { grid, outputs: self.outputs(), measures }
+    }
+
+    /// A remark for each of these that only a habit reads, if no cell is played by habit.
+    pub(crate) fn on_idle_habits(&self, params: impl Iterator<Item = usize>) -> Vec<Remark> {
+        let Some(aim) = &self.rule.aim else { return Vec::new() };
+        let may_be_habit = |param: usize| {
+            let own = self.grid.dimensions.iter().find(|it| it.param == self.grid.leader(param));
+            let values = own.map(|it| &it.values[..]).or(self.grid.by_case(param));
+            values.into_iter().flatten().any(|value| Play::of(value) == Play::Habit)
+        };
+        if aim.manners.iter().any(|(_, param)| may_be_habit(*param)) {
+            return Vec::new();
+        }
+        let of_habits = self.rule.params_of_habits();
+        let remark = |param: usize| {
+            let Param { span, declared } = &self.rule.params[param];
+            let message = format!(
+                "only a `habit` reads `{}`, so it changes nothing unless that side plays by habit",
+                declared.name
+            );
+            Remark::at(span, Topic::IdleHabit, message)
+        };
+        params.filter(|param| of_habits.contains(param)).map(remark).collect()
     }
 
     /// Its rule with the choices decided, for the tracer to run in one cell.

@@ -160,7 +160,9 @@ impl Tune {
             tried,
             allowed: race.tried.values().flatten().count(),
         };
-        let notes = self.notes(&answer, &race, trials);
+        let mut notes = self.notes(&answer, &race, trials);
+        let idle = self.sweep.on_idle_habits(self.sweep.grid.given());
+        notes.extend(idle.into_iter().map(Note::Remark));
         Ok(run.found(answer, race.trials, notes))
     }
 

@@ -3,7 +3,7 @@
 use super::Checker;
 use super::types::{Stage, Type, Typed};
 use crate::rule::checked::{Aim, Output, Param};
-use crate::rule::code::{Choice, Comparison, Decision, ExprKind, Statement};
+use crate::rule::code::{Aggregate, Choice, Comparison, Decision, Expr, ExprKind, Slot, Statement};
 use crate::syntax::tree::{self, Argument, ExprKind as Ast};
 use oddsmith_model::{Chooser, Error, Kind, Remark, Result, Span, Topic, Value};
 
@@ -17,7 +17,9 @@ impl Checker<'_> {
             return Err(Error::at(span, "`choose` takes a list first").help(EXAMPLE));
         };
         if named.iter().any(|argument| argument.name.is_none()) {
-            return Err(Error::at(span, "`choose` takes its options as one list").help(EXAMPLE));
+            return Err(Error::at(span, "`choose` takes its options as one list").help(
+                "write `choose([1, 2])`. It picks one item; to pick another, choose again from `without(list, [first])`",
+            ));
         }
         let options = self.any_list(written)?;
         if matches!(&written.kind, Ast::List(items) if items.is_empty()) {
@@ -42,9 +44,42 @@ impl Checker<'_> {
                 return Err(Error::at(name, message).help("remove one"));
             }
         }
+        if let Some(dice) = self.dice_among(&options.code) {
+            let message = format!(
+                "the player sees what `{}` has rolled before choosing; to choose which dice to roll, pick a name and roll afterwards, as in `if choose([\"axe\", \"sword\"]) == \"axe\" then d12 else 2d6`",
+                dice.one_line()
+            );
+            Remark::add_new(&mut self.remarks, [Remark::at(span, Topic::RolledOptions, message)]);
+        }
         let (ty, by) = (options.item_type()?, by.unwrap_or(Chooser::Player));
         let choice = Choice { options: options.code, by, key, decision: Decision::Open { habit } };
         Ok(ExprKind::Choose(choice.into()).typed(span, ty, Stage::Varying))
+    }
+
+    /// Dice that some options have and others lack. Of like dice, the player is meant to see the rolls.
+    fn dice_among(&self, options: &Expr) -> Option<Span> {
+        let mut terms: Vec<Span> = Vec::new();
+        match &options.kind {
+            ExprKind::Read(slot) => return self.rolled_lists.get(slot).cloned(),
+            ExprKind::List(_) | ExprKind::Build(..) => options.visit(&mut |part| {
+                let is_roll = match &part.kind {
+                    ExprKind::Dice(dice) => matches!(dice.aggregate, Aggregate::Total),
+                    _ => false,
+                };
+                terms.extend(is_roll.then(|| part.span.clone()));
+            }),
+            _ => {}
+        }
+        let compared = match &options.kind {
+            ExprKind::List(items) => items.iter().map(|item| item.span.clone()).collect(),
+            _ => terms.clone(),
+        };
+        terms.first().filter(|_| compared.iter().any(|it| it.text() != compared[0].text())).cloned()
+    }
+
+    /// Remembers a list with such dice, in case it is then chosen from.
+    pub(super) fn mind_options(&mut self, slot: Slot, value: &Expr) {
+        self.rolled_lists.extend(self.dice_among(value).map(|dice| (slot, dice)));
     }
 
     fn habit(&mut self, options: &Typed, written: &tree::Expr) -> Result<Typed> {
@@ -55,10 +90,15 @@ impl Checker<'_> {
                 .help("work it out from what the player sees, as in `habit = score < 4`"));
         }
         let item = options.item_type()?;
-        if matches!((&item, &habit.ty), (Type::Truth, Type::Number) | (Type::Number, Type::Truth)) {
-            return Err(habit
-                .wrong_kind(item.described())
-                .help("a habit gives one of the options"));
+        let is_misfit = match (&item, &habit.ty) {
+            (Type::Truth | Type::Unknown, Type::Truth) => false,
+            (Type::Truth, Type::Number) | (_, Type::Truth) => true,
+            _ => false,
+        };
+        if is_misfit {
+            return Err(habit.wrong_kind(item.described()).help(
+                "a habit gives one of the options, as in `habit = if total < 17 then \"hit\" else \"stand\"`",
+            ));
         }
         self.comparable_with_items(Comparison::Equal, options, &habit)?;
         Ok(habit)
@@ -169,6 +209,10 @@ fn chooser(written: &tree::Expr) -> Result<Chooser> {
     match &written.kind {
         Ast::Literal(Value::Label(label)) if &**label == "player" => Ok(Chooser::Player),
         Ast::Literal(Value::Label(label)) if &**label == "opponent" => Ok(Chooser::Opponent),
+        Ast::Name if let name @ ("player" | "opponent") = written.span.text() => {
+            Err(Error::at(&written.span, "`by` takes a label")
+                .help(format!("put it in quotes, as in `by = \"{name}\"`")))
+        }
         _ => Err(Error::at(&written.span, "`by` must be \"player\" or \"opponent\", written out").help(
             "for two sides that take turns, write `if mine then choose(list) else choose(list, by = \"opponent\")`",
         )),

@@ -58,6 +58,8 @@ struct Checker<'a> {
     lengths: FxHashMap<Slot, Expr>,
     /// The dice term that a slot was declared with, if it holds just its total.
     totals: FxHashMap<Slot, Span>,
+    /// The slots that are given a list of unlike dice, with the first of those.
+    rolled_lists: FxHashMap<Slot, Span>,
     labels: LabelSets,
     /// To be added to with [`Remark::add_new`].
     remarks: Vec<Remark>,
@@ -106,11 +108,13 @@ pub fn rule(parsed: ParsedFile) -> Result<Rule> {
     checker.fail_on_mistakes()?;
     if outputs.is_empty() {
         let end = parsed.source.text.trim_end().len();
-        return Err(Error::at(
-            &Span::whole(&parsed.source).at(end..end),
-            "this rule records nothing",
-        )
-        .help("add a line such as `output total = 2d6`"));
+        let aim = parsed.file.items.iter().find_map(|item| match item {
+            syntax::tree::Item::Aim(aim) => Some(aim.output.text()),
+            _ => None,
+        });
+        let at = Span::whole(&parsed.source).at(end..end);
+        return Err(Error::at(&at, "this rule records nothing")
+            .help(format!("add a line such as `output {}`", aim.unwrap_or("total = 2d6"))));
     }
     let aim = checker.aim(&body, &outputs)?;
     let Checker { mut params, requirements, constants, labels, slots, remarks, .. } = checker;
@@ -148,6 +152,7 @@ impl<'a> Checker<'a> {
             constants: FxHashMap::default(),
             lengths: FxHashMap::default(),
             totals: FxHashMap::default(),
+            rolled_lists: FxHashMap::default(),
             labels: LabelSets::default(),
             remarks: parsed.remarks(),
             mistakes: parsed.file.mistakes.clone(),

@@ -194,6 +194,7 @@ impl Checker<'_> {
         let slot = self.new_slot();
         self.lengths.extend(self.fixed_length(&value.code).map(|length| (slot, length)));
         self.mind_total(slot, &value.code);
+        self.mind_options(slot, &value.code);
         let at_top_level = self.frame.function.is_none() && !self.frame.in_block;
         if value.stage == Stage::Fixed && at_top_level && name.is_some() {
             self.constants.insert(slot, value.code.clone());

@@ -43,6 +43,7 @@ impl Checker<'_> {
             .for_each(|set| self.labels.mark_as_sample(set));
         self.versions.insert(slot, 0);
         self.mind_total(slot, &value.code);
+        self.mind_options(slot, &value.code);
         self.bind(name, Symbol::Variable(Variable { slot, ty, key }))?;
         Ok(StatementKind::Declare { slot, name: Some(name.clone()), value: value.code, when: None })
     }

@@ -14,11 +14,14 @@ use super::{margin, subject, visits};
 use crate::captions;
 use crate::document::Block;
 use crate::studies::context::Context;
+use crate::voice::some_names;
 
 const MOST_NUMBERS: usize = 110;
 const MOST_LABELS: usize = 30;
 const MOST_OPTIONS: usize = 24;
 const MOST_PANELS: usize = 6;
+/// A map that leaves variables out must show the best option in this share of the visits.
+const USEFUL_SHARE: f64 = 0.85;
 
 /// The values of a variable that are drawn, in rising order.
 struct Side<'a> {
@@ -80,17 +83,17 @@ impl<'a> Layout<'a> {
     fn of(choice: &'a ChoicePolicy, variables: &[usize], mut rows: Vec<usize>) -> Option<Self> {
         let visited = |row: &usize| choice.visits[*row].unwrap_or(0.0);
         let usual = rows.iter().copied().rev().max_by(|a, b| visited(a).total_cmp(&visited(b)))?;
-        let (mut drawn, mut remarks) = (Vec::new(), Vec::new());
+        let (mut drawn, mut pooled, mut remarks) = (Vec::new(), Vec::new(), Vec::new());
         for variable in variables.iter().map(|index| &choice.variables[*index]) {
             let fits = match drawn.len() {
-                0 | 1 => variable.is_numeric() || variable.values.len() <= MOST_LABELS,
+                0 | 1 => !is_too_varied(variable),
                 2 => variable.values.len() <= MOST_PANELS,
                 _ => false,
             };
             if fits {
                 drawn.push(variable);
-            } else if drawn.is_empty() {
-                return None;
+            } else if is_too_varied(variable) {
+                pooled.push(variable.name.clone());
             } else {
                 rows.retain(|row| variable.rows[*row] == variable.rows[usual]);
                 remarks.push(setting(variable, usual));
@@ -102,9 +105,14 @@ impl<'a> Layout<'a> {
             let [x, y, panel] = [0, 1, 2].map(|side| Side::position(sides.get(side), row));
             Some(([x?, y?, panel?], row))
         };
-        let placed: HashMap<_, _> = rows.iter().copied().filter_map(address).collect();
+        let placed: Vec<_> = rows.iter().copied().filter_map(address).collect();
         remarks.extend((placed.len() < rows.len()).then(|| "only some of the values".to_owned()));
-        Some(Self { sides, remarks, rows: placed })
+        let (rows, share) = most_often_best(choice, placed);
+        if !pooled.is_empty() {
+            remarks
+                .push(format!("what is most often best, with {} left out", some_names(&pooled, 3)));
+        }
+        (!sides.is_empty() && share >= USEFUL_SHARE).then_some(Self { sides, remarks, rows })
     }
 
     fn panels<T>(&self, cell: impl Fn(usize) -> Option<T>) -> Vec<Panel<Cells<Option<T>>>> {
@@ -127,6 +135,26 @@ impl<'a> Layout<'a> {
     }
 }
 
+/// For each cell, the most visited row of the option that is best there most often, and the share
+/// of all visits in which that option is best.
+fn most_often_best(
+    choice: &ChoicePolicy,
+    mut placed: Vec<([usize; 3], usize)>,
+) -> (HashMap<[usize; 3], usize>, f64) {
+    // Where best play never gets, all rows count alike.
+    let weight = |(_, row): &([usize; 3], usize)| choice.visits[*row].unwrap_or(0.0) + 1e-100;
+    let total = |rows: &[([usize; 3], usize)]| rows.iter().map(weight).sum::<f64>();
+    placed.sort_unstable_by_key(|(address, row)| (*address, choice.best.rows[*row], *row));
+    let (mut shown, mut right) = (HashMap::new(), 0.0);
+    for cell in placed.chunk_by(|a, b| a.0 == b.0) {
+        let options = cell.chunk_by(|a, b| choice.best.rows[a.1] == choice.best.rows[b.1]);
+        let usual = options.max_by(|a, b| total(a).total_cmp(&total(b))).unwrap_or(cell);
+        right += total(usual);
+        shown.extend(usual.iter().max_by(|a, b| weight(a).total_cmp(&weight(b))).copied());
+    }
+    (shown, right / total(&placed))
+}
+
 /// Whole numbers with few missing, such as a score that is never 1, are drawn to scale.
 fn without_gaps(values: &[Value]) -> Option<Vec<Value>> {
     let wholes: Vec<i64> =
@@ -134,6 +162,11 @@ fn without_gaps(values: &[Value]) -> Option<Vec<Value>> {
     let (low, high) = (*wholes.first()?, *wholes.last()?);
     (high.abs_diff(low) < wholes.len() as u64 * 5 / 4)
         .then(|| (low..=high).map(Value::whole).collect())
+}
+
+/// As what is left of a deck is.
+fn is_too_varied(variable: &CodedColumn) -> bool {
+    !variable.is_numeric() && variable.values.len() > MOST_LABELS
 }
 
 fn setting(variable: &CodedColumn, row: usize) -> String {
@@ -153,15 +186,18 @@ pub fn chart(
         (Some(*index) != shape.map(|it| it.axis), std::cmp::Reverse(size(index)))
     });
     let opening = shape.and_then(|shape| Some((shape, shape.opening(choice)?)));
-    let (layout, plot, remark) =
-        match opening.filter(|_| order.get(2).is_some_and(|it| size(it) > MOST_PANELS)) {
-            Some((shape, opening)) => thresholds(choice, shape, opening, &order[1..])?,
-            None => options(choice, &order)?,
-        };
+    let has_lists = choice.variables.iter().any(is_too_varied);
+    let (layout, plot, remark) = match opening
+        .filter(|_| !has_lists && order.get(2).is_some_and(|it| size(it) > MOST_PANELS))
+    {
+        Some((shape, opening)) => thresholds(choice, shape, opening, &order[1..])?,
+        None => options(choice, &order)?,
+    };
     let subtitle = [subject(choice).replacen('`', "“", 1).replacen('`', "”", 1), cell]
         .into_iter()
         .chain(layout.remarks);
-    let mut block = context.chart(captions::joined(subtitle), plot, Some(remark));
+    let mut block =
+        context.chart(captions::joined(subtitle), plot, Some(remark).filter(|it| !it.is_empty()));
     let hint = |row: usize| {
         let settings = choice.variables.iter().chain([&choice.best]).map(|it| setting(it, row));
         let figures =
@@ -192,7 +228,20 @@ fn options<'a>(choice: &'a ChoicePolicy, order: &[usize]) -> Option<(Layout<'a>,
         labels: captions::all_spoken(&choice.best.values),
     };
     let ([x, y], panels) = (layout.axes(), layout.panels(best));
-    let remark = "Faded cells arise only after a worse choice, and blank ones never".into();
+    let (cells, shown) =
+        (panels.iter().flat_map(|it| it.data.iter().flatten()), layout.rows.values());
+    let remarks = [
+        (
+            cells.clone().flatten().any(|it| !it.is_reached),
+            "This policy never leads to the faded cells",
+        ),
+        (cells.clone().any(Option::is_none), "Blank cells cannot arise"),
+        (
+            shown.clone().any(|row| choice.margins[*row] == Some(0.0)),
+            "Of options that tie, one is shown",
+        ),
+    ];
+    let remark = remarks.iter().filter(|it| it.0).map(|it| it.1).collect::<Vec<_>>().join(". ");
     Some((layout, Plot::ChoiceMap(ChoiceMap { x, y, options, panels }), remark))
 }
 

@@ -48,17 +48,21 @@ pub fn arrange(found: &PolicyAnswer, study: &StudyResults, voice: Voice) -> Docu
         if index > 0 {
             own.name = format!("{}-choice-{}", own.name, index + 1);
         }
-        blocks.extend(map::chart(
-            choice,
-            shape.as_ref(),
-            (&own, cell),
-            found.design.measures[0].unit,
-        ));
+        let map = map::chart(choice, shape.as_ref(), (&own, cell), found.design.measures[0].unit);
+        if map.is_none() && voice == Voice::Spoken && choice.best.values.len() > 1 {
+            findings.push(format!("{} has too many sides to it for a map.", subject(choice)));
+        }
+        blocks.extend(map);
         let rows = most_visited(choice);
         let which = match rows.len() < choice.situations() {
             true => format!(
-                "the {} that are visited most, of {}",
+                "the {} that are visited most{}, of {}",
                 rows.len(),
+                if choice.margins.contains(&None) && choice.margins[rows[0]].is_some() {
+                    " and leave a choice"
+                } else {
+                    ""
+                },
                 thousands(choice.situations())
             ),
             false => counted(rows.len(), "situation"),
@@ -167,6 +171,9 @@ fn all_cells(found: &PolicyAnswer, voice: Voice) -> Listing {
 fn most_visited(choice: &ChoicePolicy) -> Vec<usize> {
     let mut rows: Vec<usize> = (0..choice.situations()).collect();
     let visits = |row: &usize| choice.visits[*row].unwrap_or(0.0);
+    if rows.len() > MOST_ROWS && choice.margins.iter().any(Option::is_some) {
+        rows.retain(|row| choice.margins[*row].is_some());
+    }
     if rows.len() > MOST_ROWS {
         rows.select_nth_unstable_by(MOST_ROWS, |a, b| {
             visits(b).total_cmp(&visits(a)).then(a.cmp(b))

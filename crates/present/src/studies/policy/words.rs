@@ -13,7 +13,8 @@ use crate::voice::{Voice, some_names};
 
 const MOST_RUNS: usize = 4;
 const MOST_LINES: usize = 6;
-/// A rule of thumb is given if it is right in this share of the visits.
+/// A rule of thumb must find each option in this share of the visits in which it is best. Else a
+/// few early decisions could all be missed, behind many easy ones.
 const USEFUL_SHARE: f64 = 0.9;
 
 pub fn summary(choice: &ChoicePolicy, shape: Option<&Shape>, voice: Voice) -> Option<String> {
@@ -29,47 +30,70 @@ pub fn brief(choice: &ChoicePolicy, voice: Voice) -> Option<String> {
         return Some(format!("always {}", option(only, voice)));
     }
     let mut numbers = choice.variables.iter().filter(|variable| variable.is_numeric());
-    numbers
-        .find_map(|axis| by_one_number(choice, axis, |_| 1.0, voice).filter(|it| it.1 == 1.0))
-        .map(|it| it.0)
-}
-
-fn rule_of_thumb(choice: &ChoicePolicy, voice: Voice) -> Option<String> {
-    let numbers = choice.variables.iter().filter(|variable| variable.is_numeric());
-    let rules = numbers.filter_map(|axis| {
-        by_one_number(choice, axis, |row| choice.visits[row].unwrap_or(0.0), voice)
-    });
-    let (rule, share) =
-        rules.max_by(|a, b| a.1.total_cmp(&b.1)).filter(|it| it.1 >= USEFUL_SHARE)?;
-    Some(match share {
-        1.0 => format!("in the situations that best play leads to, {rule}"),
-        _ => format!("as a rule, {rule}. That is the best option {} of the time", roughly(share)),
+    numbers.find_map(|axis| {
+        ByOneNumber::of(choice, axis, |_| 1.0, voice)
+            .filter(|it| it.share == 1.0)
+            .map(|it| it.words)
     })
 }
 
-/// The option with the most weight at each value, and the share of all the weight that those have.
-fn by_one_number(
-    choice: &ChoicePolicy,
-    axis: &CodedColumn,
-    weight: impl Fn(usize) -> f64,
-    voice: Voice,
-) -> Option<(String, f64)> {
-    let mut weights: BTreeMap<(u32, u32), f64> = BTreeMap::new();
-    for row in (0..choice.situations()).filter(|row| weight(*row) > 0.0) {
-        *weights.entry((axis.rows[row], choice.best.rows[row])).or_default() += weight(row);
-    }
-    let (weights, mut runs, mut right) =
-        (Vec::from_iter(weights), Vec::<(u32, u32, u32)>::new(), 0.0);
-    for options in weights.chunk_by(|a, b| a.0.0 == b.0.0) {
-        let &((place, best), weight) = options.iter().max_by(|a, b| a.1.total_cmp(&b.1))?;
-        right += weight;
-        match runs.last_mut().filter(|run| run.2 == best) {
-            Some(run) => run.1 = place,
-            None => runs.push((place, place, best)),
+fn rule_of_thumb(choice: &ChoicePolicy, voice: Voice) -> Option<String> {
+    let matters = |row: usize| choice.margins[row].is_some_and(|margin| margin > 0.0);
+    let weight = |row: usize| choice.visits[row].filter(|_| matters(row)).unwrap_or(0.0);
+    let numbers = choice.variables.iter().enumerate().filter(|(_, it)| it.is_numeric());
+    let rules =
+        numbers.filter_map(|(axis, it)| Some((axis, ByOneNumber::of(choice, it, weight, voice)?)));
+    let (axis, ByOneNumber { words, share, .. }) = rules
+        .filter(|(_, rule)| rule.least_share >= USEFUL_SHARE)
+        .max_by(|a, b| a.1.share.total_cmp(&b.1.share))?;
+    let names: Vec<String> = others(choice, axis).map(|it| format!("`{}`", it.name)).collect();
+    Some(match share {
+        1.0 => format!("where best play meets a choice that matters, {words}"),
+        _ => format!(
+            "as a rule, {words}. That is right in {} of the choices that matter, and the rest go by {} too",
+            roughly(share),
+            some_names(&names, usize::MAX)
+        ),
+    })
+}
+
+/// The option with the most weight at each value of a variable.
+struct ByOneNumber {
+    words: String,
+    /// How much of the weight that gets right: of all options, and of the one that fares worst.
+    share: f64,
+    least_share: f64,
+}
+
+impl ByOneNumber {
+    fn of(
+        choice: &ChoicePolicy,
+        axis: &CodedColumn,
+        weight: impl Fn(usize) -> f64,
+        voice: Voice,
+    ) -> Option<Self> {
+        let mut weights: BTreeMap<(u32, u32), f64> = BTreeMap::new();
+        for row in (0..choice.situations()).filter(|row| weight(*row) > 0.0) {
+            *weights.entry((axis.rows[row], choice.best.rows[row])).or_default() += weight(row);
         }
+        let (weights, mut runs) = (Vec::from_iter(weights), Vec::<(u32, u32, u32)>::new());
+        let [mut right, mut all] = std::array::from_fn(|_| vec![0.0; choice.best.values.len()]);
+        for options in weights.chunk_by(|a, b| a.0.0 == b.0.0) {
+            let &((place, best), weight) = options.iter().max_by(|a, b| a.1.total_cmp(&b.1))?;
+            right[best as usize] += weight;
+            options.iter().for_each(|((_, option), weight)| all[*option as usize] += weight);
+            match runs.last_mut().filter(|run| run.2 == best) {
+                Some(run) => run.1 = place,
+                None => runs.push((place, place, best)),
+            }
+        }
+        let shares = right.iter().zip(&all).filter(|(_, all)| **all > 0.0);
+        Some(Self {
+            words: phrase(choice, axis, &runs, voice).filter(|_| runs.len() > 1)?,
+            share: right.iter().sum::<f64>() / all.iter().sum::<f64>(),
+            least_share: shares.map(|(right, all)| right / all).fold(1.0, f64::min),
+        })
     }
-    let share = right / weights.iter().map(|(_, weight)| weight).sum::<f64>();
-    Some((phrase(choice, axis, &runs, voice).filter(|_| runs.len() > 1)?, share))
 }
 
 /// Each run is its first and last place along the axis, and its option.
