@@ -180,6 +180,13 @@ fn an_option_that_a_used_rule_refuses_is_no_threat() {
     );
     sandbox.write("pool.rule", "param n = 1 in 1..3  output total = (n)d6");
     assert_says(&sandbox.run(&words("sweep game.rule")).stderr, "`n` cannot be 4");
+    let fixed = r#"use "pool"
+        param level = 1
+        output score = if choose([true, false]) then 10
+            else if choose([true, false], by = "opponent") then pool(n = level - 1).total else 20
+        maximise score"#;
+    sandbox.write("fixed.rule", fixed);
+    assert_says(&sandbox.run(&words("sweep fixed.rule")).stderr, "`n` cannot be 0");
     sandbox.write("pool.rule", "param n = 1 in 1..5  output total = (n)d2");
     assert_says(&sandbox.ok(&words("policy game.rule")).stdout, "`score` averages 12.5.");
 }

@@ -8,7 +8,7 @@ mod slice;
 use oddsmith_language::rule::code::{Expr, Place, Slot, StreamKey};
 use oddsmith_language::rule::{Aim, Fault, Rule};
 use oddsmith_language::trace::{SeededDice, Trial};
-use oddsmith_model::{Chooser, Span, Value};
+use oddsmith_model::{Chooser, Number, Span, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::code;
@@ -97,8 +97,7 @@ impl Flow {
         let mut flow = lower::lower(rule, aim, Trial::new(rule, cell, &mut unused));
         let aimed = rule.outputs[0].slot;
         slice::keep_what_bears_on(&mut flow.steps, aimed);
-        let sign = flow.sign();
-        needs::find(&mut flow.steps, (aimed, sign));
+        needs::find(&mut flow.steps, (aimed, Number::whole(if aim.maximises { 1 } else { -1 })));
         flow
     }
 

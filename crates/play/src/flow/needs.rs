@@ -7,13 +7,15 @@
 use std::collections::BTreeMap;
 
 use oddsmith_language::rule::code::{Expr, ExprKind, Operator, Slot};
+use oddsmith_model::Number;
 
 use super::{Action, Step};
 use crate::code;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Use {
-    Weighted(f64),
+    /// It is exact, so that terms that cancel leave nothing to break a tie.
+    Weighted(Number),
     Needed,
 }
 
@@ -21,7 +23,7 @@ enum Use {
 #[derive(Clone, Default, PartialEq)]
 struct Uses(BTreeMap<usize, Use>);
 
-pub fn find(steps: &mut [Step], (aim, weight): (Slot, f64)) {
+pub fn find(steps: &mut [Step], (aim, weight): (Slot, Number)) {
     let mut before: Vec<Option<Uses>> = vec![None; steps.len()];
     before[steps.len() - 1] = Some(Uses([(aim.0, Use::Weighted(weight))].into()));
     let mut has_changed = true;
@@ -46,7 +48,7 @@ pub fn find(steps: &mut [Step], (aim, weight): (Slot, f64)) {
         }
         for (slot, used) in before[index].iter().flat_map(|uses| &uses.0) {
             match used {
-                Use::Weighted(weight) => step.weighted.push((Slot(*slot), *weight)),
+                Use::Weighted(weight) => step.weighted.push((Slot(*slot), weight.to_f64())),
                 Use::Needed => step.needed.push(Slot(*slot)),
             }
         }
@@ -81,7 +83,7 @@ impl Uses {
         let written: Vec<_> = action.writes().iter().map(|slot| self.0.remove(&slot.0)).collect();
         match (action, &written[..]) {
             (Action::Set(place, value), [Some(Use::Weighted(weight))]) if place.path.is_empty() => {
-                self.add_sum(value, *weight)
+                self.add_sum(value, Some(*weight))
             }
             _ => self.need(action.reads()),
         }
@@ -93,36 +95,41 @@ impl Uses {
     }
 
     fn add(&mut self, slot: usize, used: Use) {
-        let sum = self.0.entry(slot).or_insert(Use::Weighted(0.0));
+        let sum = self.0.entry(slot).or_insert(Use::Weighted(Number::ZERO));
         *sum = match (*sum, used) {
-            (Use::Weighted(a), Use::Weighted(b)) => Use::Weighted(a + b),
+            (Use::Weighted(a), Use::Weighted(b)) => a.plus(b).map_or(Use::Needed, Use::Weighted),
             _ => Use::Needed,
         };
     }
 
-    fn add_sum(&mut self, expr: &Expr, weight: f64) {
+    /// There is no weight if it is too large to hold.
+    fn add_sum(&mut self, expr: &Expr, weight: Option<Number>) {
+        let Some(weight) = weight else { return self.need(code::reads(expr)) };
         let constant = |expr: &Expr| match &expr.kind {
-            ExprKind::Constant(value) => value.as_number().map(|number| number.to_f64()),
+            ExprKind::Constant(value) => value.as_number(),
             _ => None,
         };
         match &expr.kind {
             ExprKind::Read(slot) => self.add(slot.0, Use::Weighted(weight)),
             ExprKind::Arithmetic(operator, a, b) => match (operator, constant(a), constant(b)) {
-                (Operator::Add | Operator::Subtract, ..) => {
-                    self.add_sum(a, weight);
-                    self.add_sum(b, if *operator == Operator::Add { weight } else { -weight });
+                (Operator::Add, ..) => {
+                    [a, b].into_iter().for_each(|it| self.add_sum(it, Some(weight)))
                 }
-                (Operator::Multiply, Some(factor), _) => self.add_sum(b, weight * factor),
-                (Operator::Multiply, _, Some(factor)) => self.add_sum(a, weight * factor),
-                (Operator::Divide, _, Some(divisor)) if divisor != 0.0 => {
-                    self.add_sum(a, weight / divisor)
+                (Operator::Subtract, ..) => {
+                    self.add_sum(a, Some(weight));
+                    self.add_sum(b, Number::ZERO.minus(weight));
+                }
+                (Operator::Multiply, Some(factor), _) => self.add_sum(b, weight.times(factor)),
+                (Operator::Multiply, _, Some(factor)) => self.add_sum(a, weight.times(factor)),
+                (Operator::Divide, _, Some(divisor)) if divisor != Number::ZERO => {
+                    self.add_sum(a, weight.over(divisor))
                 }
                 _ => self.need(code::reads(expr)),
             },
             ExprKind::If(condition, then, otherwise) => {
                 let (mut either, mut other) = (Self::default(), Self::default());
-                either.add_sum(then, weight);
-                other.add_sum(otherwise, weight);
+                either.add_sum(then, Some(weight));
+                other.add_sum(otherwise, Some(weight));
                 either.join(&other);
                 either.0.into_iter().for_each(|(slot, used)| self.add(slot, used));
                 self.need(code::reads(condition));
@@ -134,10 +141,10 @@ impl Uses {
     /// Where two paths weigh a slot differently, its value bears on which is better.
     fn join(&mut self, other: &Self) {
         for slot in other.0.keys() {
-            self.0.entry(*slot).or_insert(Use::Weighted(0.0));
+            self.0.entry(*slot).or_insert(Use::Weighted(Number::ZERO));
         }
         for (slot, used) in &mut self.0 {
-            if *used != other.0.get(slot).copied().unwrap_or(Use::Weighted(0.0)) {
+            if *used != other.0.get(slot).copied().unwrap_or(Use::Weighted(Number::ZERO)) {
                 *used = Use::Needed;
             }
         }

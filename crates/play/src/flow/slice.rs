@@ -31,8 +31,9 @@ pub fn keep_what_bears_on(steps: &mut [Step], aim: Slot) {
     keep(pending, &mut writers);
     // An option that breaks a used rule's limits could sway the game without ever being played.
     let guards_what_is_kept = |index: &usize| {
-        matches!(steps[*index].action, Action::Ensure { .. })
-            && steps[*index].reads.iter().any(|slot| !writers.contains_key(slot))
+        let Step { action, reads, .. } = &steps[*index];
+        matches!(action, Action::Ensure { .. })
+            && (reads.is_empty() || reads.iter().any(|slot| !writers.contains_key(slot)))
     };
     keep((0..steps.len()).filter(guards_what_is_kept).collect(), &mut writers);
     for (step, _) in steps.iter_mut().zip(is_kept).filter(|(_, is_kept)| !is_kept) {

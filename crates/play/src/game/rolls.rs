@@ -14,7 +14,7 @@ use rustc_hash::FxHashMap;
 use super::cups::{Cup, Taking};
 use crate::code;
 use crate::flow::Flow;
-use crate::solve::Trouble;
+use crate::solve::{ROOT, Trouble};
 
 /// The most items in all the outcomes of one roll, and of all that are remembered.
 const ROOM: usize = 3_000_000;
@@ -114,6 +114,7 @@ impl<'a> Rolls<'a> {
         let budget = Budget::LARGE.with_fractions(Fractions::Never).stopped_by(self.stop);
         let solved = match exact::solve(&|pools| plan_outputs(&term, self.cell, pools), budget) {
             Ok(solved) => solved,
+            Err(Failure::Fault(error)) if !is_list => return Err(Trouble::FaultAt(ROOT, error)),
             // The tracer has rolled it without a fault, so this is a list that is too long to record.
             Err(Failure::OverBudget(_) | Failure::Fault(_)) => {
                 return Ok(self.stop.check().map(|()| None)?);

@@ -9,7 +9,11 @@ use rustc_hash::FxHashMap;
 /// Longer lists are written as counts.
 const SHORT_LIST: usize = 8;
 
-pub fn column_of(name: String, rows: impl IntoIterator<Item = Value>) -> CodedColumn {
+pub fn column_of(
+    name: String,
+    rows: impl IntoIterator<Item = Value>,
+    is_named: bool,
+) -> CodedColumn {
     let mut known = FxHashMap::default();
     let code = |value: Value| {
         let next = known.len() as u32;
@@ -18,23 +22,28 @@ pub fn column_of(name: String, rows: impl IntoIterator<Item = Value>) -> CodedCo
     let rows: Vec<u32> = rows.into_iter().map(code).collect();
     let mut values = vec![None; known.len()];
     known.into_iter().for_each(|(value, code)| values[code as usize] = Some(value));
-    coded(name, &values, &rows)
+    coded(name, &values, &rows, is_named)
 }
 
 /// `rows` are places among the `values`, which need be neither in order nor different.
-pub fn coded(name: String, values: &[Option<Value>], rows: &[u32]) -> CodedColumn {
+pub fn coded(name: String, values: &[Option<Value>], rows: &[u32], is_named: bool) -> CodedColumn {
     let sorted: Vec<_> = values.iter().collect::<BTreeSet<_>>().into_iter().collect();
     let places: Vec<u32> =
         values.iter().map(|it| sorted.partition_point(|low| *low < it) as u32).collect();
-    let names: Option<BTreeSet<&Value>> = sorted.iter().map(|it| name_of(it.as_ref()?)).collect();
-    let go_by_name = names.is_some_and(|names| names.len() == sorted.len());
     let shown = |value: &Option<Value>| match value {
-        Some(record) if go_by_name && let Some(name) = name_of(record) => name.clone(),
+        Some(record) if is_named && let Some(name) = name_of(record) => name.clone(),
         Some(plain @ (Value::Number(_) | Value::Truth(_) | Value::Label(_))) => plain.clone(),
         other => Value::Label(other.as_ref().map_or("not recorded".into(), spelt).into()),
     };
     let rows = rows.iter().map(|row| places[*row as usize]).collect();
     CodedColumn { name, values: sorted.into_iter().map(shown).collect(), rows }
+}
+
+/// Whether these are records that can be told apart by their names alone.
+pub fn have_own_names<'v>(values: impl Iterator<Item = &'v Value>) -> bool {
+    let values: BTreeSet<&Value> = values.collect();
+    let names: Option<BTreeSet<&Value>> = values.iter().copied().map(name_of).collect();
+    names.is_some_and(|names| names.len() == values.len())
 }
 
 /// A card or a unit is called by its first field, if that is a label.

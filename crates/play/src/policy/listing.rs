@@ -8,7 +8,7 @@ use oddsmith_model::studies::{ChoicePolicy, CodedColumn, Policy};
 use oddsmith_model::{Cancellation, Chooser, Result, Value};
 use rustc_hash::FxHashMap;
 
-use super::column::{coded, column_of};
+use super::column::{coded, column_of, have_own_names};
 use super::sifted::Sifted;
 use super::{distinct, nodes_by_site, sorted_rows, telling_columns};
 use crate::flow::{Flow, Label, Site};
@@ -76,8 +76,7 @@ fn choice(
     nodes: &[u32],
     visits: Option<&[f64]>,
 ) -> ChoicePolicy {
-    let needed = &flow.steps[site.step].needed;
-    let sifted = sifting.and_then(|it| Some((it, Sifted::of(game, it, needed, nodes)?)));
+    let sifted = sifting.and_then(|it| Some((it, Sifted::of(flow, game, it, nodes)?)));
     let nodes = sifted.as_ref().map_or(nodes, |(_, sifted)| &sifted.nodes);
     let decide = |row: usize| {
         let (best, lead) =
@@ -89,7 +88,10 @@ fn choice(
         (best, lead.map(tied))
     };
     let (best, margins): (Vec<Value>, Vec<_>) = (0..nodes.len()).map(decide).unzip();
-    let best = column_of("best".into(), best);
+    let (lists, _) = distinct(nodes.iter().map(|node| game.options[*node as usize]));
+    let lists: Vec<Value> = lists.into_iter().filter_map(|code| game.states.value(code)).collect();
+    let is_named = have_own_names(lists.iter().flat_map(Value::items));
+    let best = column_of("best".into(), best, is_named);
     let agree = |a: usize, b: usize| {
         let same_margin = match (margins[a], margins[b]) {
             (Some(a), Some(b)) => (a.value - b.value).abs() <= a.error + b.error,
@@ -102,7 +104,7 @@ fn choice(
     let mut variables = variables(flow, game, site, nodes, &parts);
     if let Some((sifting, sifted)) = &sifted {
         let lists = sifted.lists.iter().map(|list| Value::List(list[..].into()));
-        variables.insert(0, (column_of(sifting.list.one_line(), lists), &list_label));
+        variables.insert(0, (column_of(sifting.list.one_line(), lists, false), &list_label));
     }
     let columns: Vec<&[u32]> = variables.iter().map(|(column, _)| &column.rows[..]).collect();
     let mut is_kept = telling_columns(&columns, agree);
@@ -187,7 +189,8 @@ fn variables<'f>(
             let is_card =
                 values.iter().flatten().any(|it| matches!(it.fields(), [(_, Value::Label(_)), ..]));
             if fields.is_empty() || (is_card && !label.is_name) {
-                columns.push((coded(name, &values, &rows), label));
+                let is_named = have_own_names(values.iter().flatten());
+                columns.push((coded(name, &values, &rows, is_named), label));
                 continue;
             }
             for field in fields.into_iter().rev() {

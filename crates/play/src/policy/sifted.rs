@@ -3,6 +3,7 @@
 use oddsmith_language::rule::code::Slot;
 use oddsmith_model::Value;
 
+use crate::flow::Flow;
 use crate::game::Game;
 use crate::pending::Sifting;
 use crate::solve::{Goal, Worth};
@@ -12,19 +13,21 @@ const MOST_ITEMS: usize = 12;
 
 pub struct Sifted<'a> {
     game: &'a Game,
+    /// Whether the order of the items that are kept is never used.
+    is_unordered: bool,
     /// The nodes at which a list's first item is up, each with that list.
     pub nodes: Vec<u32>,
     pub lists: Vec<Vec<Value>>,
 }
 
 impl<'a> Sifted<'a> {
-    /// `needed` are the slots that make up the states of these nodes.
-    pub fn of(game: &'a Game, sifting: &Sifting, needed: &[Slot], nodes: &[u32]) -> Option<Self> {
+    pub fn of(flow: &Flow, game: &'a Game, sifting: &Sifting, nodes: &[u32]) -> Option<Self> {
+        let (needed, walk) = (&flow.steps[game.states.step(*nodes.first()?)].needed, sifting.walk);
         let value = |node: u32, slot: Slot| {
             game.states.value(game.states.codes(node)[needed.iter().position(|it| *it == slot)?])
         };
-        let (mut sifted, walk) =
-            (Self { game, nodes: Vec::new(), lists: Vec::new() }, sifting.walk);
+        let is_unordered = flow.is_unordered(walk.made);
+        let mut sifted = Self { game, is_unordered, nodes: Vec::new(), lists: Vec::new() };
         for &node in nodes {
             if value(node, walk.counter)? == Value::whole(1) {
                 let list = [&[value(node, walk.item)?], value(node, walk.rest)?.items()].concat();
@@ -52,7 +55,7 @@ impl<'a> Sifted<'a> {
                 continue;
             }
             let Some(item) = list.get(done) else {
-                least = if kept == best { least } else { Some(loss) };
+                least = if self.are_alike(kept, best.clone()) { least } else { Some(loss) };
                 continue;
             };
             for edge in graph.edges(node) {
@@ -63,6 +66,13 @@ impl<'a> Sifted<'a> {
             }
         }
         (Value::List(best.into_iter().cloned().collect()), least)
+    }
+
+    fn are_alike<'v>(&self, mut a: Vec<&'v Value>, mut b: Vec<&'v Value>) -> bool {
+        if self.is_unordered {
+            [&mut a, &mut b].into_iter().for_each(|items| items.sort_unstable());
+        }
+        a == b
     }
 
     fn keeps(&self, node: u32, edge: usize) -> bool {

@@ -104,6 +104,7 @@ fn a_choice_sees_what_is_written_before_it_and_nothing_after() {
         ("count((choose(1..6)) == d6)", 1.0 / 6.0),
         ("count(sorted(2d6) == choose(1..6))", 7.0 / 6.0),
         ("count(2d6 == choose(1..6))", 7.0 / 6.0),
+        ("count(2d6 ≠ # whichever is not there\n choose(1..6))", 2.0),
         ("any(d6 == (choose(1..6)))", 1.0),
         ("sum(highest(choose(0..1), [d6 - 3.5]))", 0.0),
         ("sum(highest(choose(1..2), (d2)d1)) - 1.5", 0.0),
@@ -145,4 +146,37 @@ fn keeping_items_one_by_one_is_listed_as_one_choice() {
     let played = best(text);
     assert_eq!(rows(&played.policy().choices[0]), expected);
     assert_eq!(played.policy().choices[0].name, "kept");
+}
+
+#[test]
+fn the_same_items_in_another_order_are_no_other_option() {
+    let text = "let kept = [x for x in roll(3, [1, 6]) if choose([true, false])]
+        output won = sum(kept) == 7  maximise won";
+    let played = best(text);
+    let margins = &played.policy().choices[0].margins;
+    // Only three 1s and three 6s cannot make 7.
+    assert_eq!(margins.iter().filter(|margin| **margin == Some(1.0)).count(), margins.len() - 2);
+}
+
+#[test]
+fn a_record_goes_by_its_name_if_no_other_option_has_it() {
+    let chosen = |other: &str| {
+        let cards = format!("[{{suit: \"{other}\", rank: 2}}, {{suit: \"hearts\", rank: 9}}]");
+        let played = best(&format!("output rank = choose({cards}).rank  maximise rank"));
+        played.policy().choices[0].best.values[0].to_string()
+    };
+    assert_eq!([chosen("clubs"), chosen("hearts")], ["hearts", "{suit: hearts, rank: 9}"]);
+}
+
+#[test]
+fn terms_that_cancel_leave_nothing_behind() {
+    let even = "output profit = crates * 1.1 - crates * 0.7 - crates * 0.4 + d6  maximise profit";
+    let played = best(&format!("output crates = choose([0, 1000])  {even}"));
+    assert_eq!(played.solved().unwrap()[0], 0.0);
+    let endless =
+        format!("var crates = 0  while choose([false, true]) {{ crates += 1000 }}  {even}");
+    best(&endless).assert_worth(3.5, &endless);
+    let large = "let n = choose(0..5)  let luck = d6
+        output s = n * 100000000000000000 + n - n * 100000000000000000 + luck  maximise s";
+    best(large).assert_worth(8.5, large);
 }

@@ -112,11 +112,18 @@ impl Checker<'_> {
             (_, Ast::Dice(dice)) => (Some((dice, &right.span)), comparison.mirrored(), left),
             _ => (None, comparison, right),
         };
-        let (deals, other) = (self.deals, self.expression(other)?);
+        let (deals, choices, other) = (self.deals, self.choices, self.expression(other)?);
         match (dice, other.ty.is_list()) {
             (Some((dice, dice_span)), true) => {
                 let total = self.dice(dice, Aggregate::Total, dice_span)?;
                 self.count_items(other, comparison.mirrored(), total, span)
+            }
+            // As one term, the dice would be rolled after a target that is chosen.
+            (Some((dice, dice_span)), false)
+                if self.choices > choices && *dice_span == left.span =>
+            {
+                let dice = self.dice(dice, Aggregate::Sorted, dice_span)?;
+                self.count_items(dice, comparison, other, span)
             }
             (Some((dice, _)), false) => self.dice(dice, Aggregate::Count(comparison, other), span),
             (None, true) => {
