@@ -235,14 +235,25 @@ impl<'a> Trial<'a> {
                 })?;
             }
             StatementKind::Ensure { condition, fault, shown } => {
-                if !self.holds(condition)? {
-                    let shown: Vec<Value> =
-                        shown.iter().map(|expr| self.value(expr)).collect::<Result<_>>()?;
-                    return Err(fault.error(span, &shown));
-                }
+                self.ensure(condition, fault, shown, span)?
             }
         }
         Ok(())
+    }
+
+    /// Fails with the fault, which shows these values, unless the condition holds.
+    pub fn ensure(
+        &mut self,
+        condition: &Expr,
+        fault: &Fault,
+        shown: &[Expr],
+        span: &Span,
+    ) -> Result<()> {
+        if self.holds(condition)? {
+            return Ok(());
+        }
+        let shown: Vec<Value> = shown.iter().map(|expr| self.value(expr)).collect::<Result<_>>()?;
+        Err(fault.error(span, &shown))
     }
 
     /// Runs a loop while `goes_on`, which is told how many passes are done.

@@ -97,13 +97,14 @@ impl Flow {
         let mut flow = lower::lower(rule, aim, Trial::new(rule, cell, &mut unused));
         let aimed = rule.outputs[0].slot;
         slice::keep_what_bears_on(&mut flow.steps, aimed);
-        needs::find(&mut flow.steps, (aimed, Number::whole(if aim.maximises { 1 } else { -1 })));
+        let sign = flow.sign();
+        needs::find(&mut flow.steps, (aimed, sign));
         flow
     }
 
     /// What turns the aim into something that the player maximises, and back.
-    pub fn sign(&self) -> f64 {
-        if self.aim.maximises { 1.0 } else { -1.0 }
+    pub fn sign(&self) -> Number {
+        Number::whole(if self.aim.maximises { 1 } else { -1 })
     }
 
     pub fn is_unordered(&self, slot: Slot) -> bool {

@@ -173,12 +173,7 @@ impl<'a> Explorer<'a> {
                     index = *target;
                 }
                 Action::Ensure { condition, fault, shown } => {
-                    let trial = self.tracer(step);
-                    if !trial.holds(condition)? {
-                        let shown: Result<Vec<Value>, _> =
-                            shown.iter().map(|value| trial.value(value)).collect();
-                        return Err(fault.error(&step.span, &shown?).into());
-                    }
+                    self.tracer(step).ensure(condition, fault, shown, &step.span)?
                 }
                 Action::Roll { .. } | Action::Choose { .. } | Action::End => {
                     return self.arrive(index - 1);

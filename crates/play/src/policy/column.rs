@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 
 use oddsmith_model::Value;
 use oddsmith_model::studies::CodedColumn;
-use rustc_hash::FxHashMap;
+
+use super::distinct;
 
 /// Longer lists are written as counts.
 const SHORT_LIST: usize = 8;
@@ -14,14 +15,7 @@ pub fn column_of(
     rows: impl IntoIterator<Item = Value>,
     is_named: bool,
 ) -> CodedColumn {
-    let mut known = FxHashMap::default();
-    let code = |value: Value| {
-        let next = known.len() as u32;
-        *known.entry(value).or_insert(next)
-    };
-    let rows: Vec<u32> = rows.into_iter().map(code).collect();
-    let mut values = vec![None; known.len()];
-    known.into_iter().for_each(|(value, code)| values[code as usize] = Some(value));
+    let (values, rows) = distinct(rows.into_iter().map(Some));
     coded(name, &values, &rows, is_named)
 }
 
@@ -47,7 +41,7 @@ pub fn have_own_names<'v>(values: impl Iterator<Item = &'v Value>) -> bool {
 }
 
 /// A card or a unit is called by its first field, if that is a label.
-fn name_of(record: &Value) -> Option<&Value> {
+pub fn name_of(record: &Value) -> Option<&Value> {
     record.fields().first().map(|(_, it)| it).filter(|it| matches!(it, Value::Label(_)))
 }
 

@@ -8,7 +8,7 @@ use oddsmith_model::studies::{ChoicePolicy, CodedColumn, Policy};
 use oddsmith_model::{Cancellation, Chooser, Result, Value};
 use rustc_hash::FxHashMap;
 
-use super::column::{coded, column_of, have_own_names};
+use super::column::{coded, column_of, have_own_names, name_of};
 use super::sifted::Sifted;
 use super::{distinct, nodes_by_site, sorted_rows, telling_columns};
 use crate::flow::{Flow, Label, Site};
@@ -36,7 +36,7 @@ pub fn listed(
         choice(flow, game, (site, name), siftings.get(&site.key), &nodes, visits.as_deref())
     });
     Ok(Policy {
-        value: flow.sign() * game.solution.values[ROOT as usize] + 0.0,
+        value: flow.sign().to_f64() * game.solution.values[ROOT as usize] + 0.0,
         error: game.solution.bound() + game.doubt(ROOT),
         is_cut_off: game.is_cut_off(),
         choices: choices.collect(),
@@ -186,8 +186,7 @@ fn variables<'f>(
         while let Some((name, values)) = pending.pop() {
             let fields: BTreeSet<_> =
                 values.iter().flatten().flat_map(Value::fields).map(|(it, _)| it.clone()).collect();
-            let is_card =
-                values.iter().flatten().any(|it| matches!(it.fields(), [(_, Value::Label(_)), ..]));
+            let is_card = values.iter().flatten().any(|it| name_of(it).is_some());
             if fields.is_empty() || (is_card && !label.is_name) {
                 let is_named = have_own_names(values.iter().flatten());
                 columns.push((coded(name, &values, &rows, is_named), label));

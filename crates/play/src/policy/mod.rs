@@ -6,12 +6,12 @@ mod listing;
 mod sifted;
 mod table;
 
-use std::hash::BuildHasher;
+use std::hash::{BuildHasher, Hash};
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::flow::Flow;
-use crate::game::{Code, Game};
+use crate::game::Game;
 pub use listing::listed;
 pub use table::Tables;
 
@@ -28,16 +28,16 @@ fn nodes_by_site(flow: &Flow, game: &Game, is_wanted: impl Fn(u32) -> bool) -> V
     nodes
 }
 
-/// The different codes, and for each row its place among them.
-fn distinct(codes: impl Iterator<Item = Code>) -> (Vec<Code>, Vec<u32>) {
+/// The different values, and for each row its place among them.
+fn distinct<T: Clone + Eq + Hash>(rows: impl Iterator<Item = T>) -> (Vec<T>, Vec<u32>) {
     let (mut places, mut all) = (FxHashMap::default(), Vec::new());
-    let place = |code| {
-        *places.entry(code).or_insert_with(|| {
-            all.push(code);
+    let place = |value: T| {
+        *places.entry(value).or_insert_with_key(|value| {
+            all.push(value.clone());
             all.len() as u32 - 1
         })
     };
-    let rows = codes.map(place).collect();
+    let rows = rows.map(place).collect();
     (all, rows)
 }
 

@@ -31,12 +31,12 @@ struct Side<'a> {
 
 impl<'a> Side<'a> {
     /// Of too many numbers, it takes those about the ones that are visited.
-    fn of(variable: &'a CodedColumn, choice: &ChoicePolicy, rows: &[usize]) -> Option<Self> {
+    fn of(variable: &'a CodedColumn, choice: &ChoicePolicy, rows: &[usize]) -> Self {
         let distinct: BTreeSet<u32> = rows.iter().map(|row| variable.rows[*row]).collect();
         let mut values: Vec<Value> =
             distinct.iter().map(|it| variable.values[*it as usize].clone()).collect();
         if !variable.is_numeric() {
-            return (values.len() <= MOST_LABELS).then_some(Self { variable, values });
+            return Self { variable, values };
         }
         if values.len() > MOST_NUMBERS {
             let visited = rows.iter().filter(|row| choice.visits[**row] != Some(0.0));
@@ -50,7 +50,7 @@ impl<'a> Side<'a> {
                 .take(MOST_NUMBERS)
                 .collect();
         }
-        Some(Self { variable, values: without_gaps(&values).unwrap_or(values) })
+        Self { variable, values: without_gaps(&values).unwrap_or(values) }
     }
 
     fn position(side: Option<&Self>, row: usize) -> Option<usize> {
@@ -100,7 +100,7 @@ impl<'a> Layout<'a> {
             }
         }
         let sides: Vec<Side<'_>> =
-            drawn.into_iter().map(|it| Side::of(it, choice, &rows)).collect::<Option<_>>()?;
+            drawn.into_iter().map(|it| Side::of(it, choice, &rows)).collect();
         let address = |row: usize| {
             let [x, y, panel] = [0, 1, 2].map(|side| Side::position(sides.get(side), row));
             Some(([x?, y?, panel?], row))
